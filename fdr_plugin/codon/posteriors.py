@@ -9,11 +9,11 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from .fitted import FittedModel
+from .grid_average import average_over_grid
 from .mixture import Mixture, SiteClasses, SitePosteriors, mix
 
 _MIDPOINTS = (np.arange(10) + 0.5) / 10
 _POSITIVE_OMEGAS = 1 + 10 * _MIDPOINTS
-_GRID_CELLS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ def beb_prior(fitted: FittedModel) -> Prior:
     if not has_beb(fitted.name):
         raise InputError(f"{fitted.name} has no BEB; use --posterior neb, or --model M2a or M8")
     classes, weights = _GRIDS[fitted.name]()
-    return Prior(classes, partial(_average_over_grid, classes, weights))
+    return Prior(classes, partial(_integrate, classes, weights))
 
 
 def _plug_in(mixture: Mixture, log_likelihoods: Floats) -> SitePosteriors:
@@ -49,25 +49,9 @@ def _plug_in(mixture: Mixture, log_likelihoods: Floats) -> SitePosteriors:
     return _summarise(mixture.classes, by_class, mixture.weights[None], np.ones(1))
 
 
-def _average_over_grid(
-    classes: SiteClasses, weights: Floats, log_likelihoods: Floats
-) -> SitePosteriors:
-    likelihoods = np.exp(np.maximum(log_likelihoods - log_likelihoods.max(axis=0), -600))
-    step = max(_GRID_CELLS_AT_ONCE // likelihoods.shape[1], 16)
-    lnL = np.concatenate(
-        [
-            np.log(weights[start : start + step] @ likelihoods).sum(axis=1)
-            for start in range(0, len(weights), step)
-        ]
-    )
-    likely = lnL > lnL.max() - 25
-    weights, support = weights[likely], np.exp(lnL[likely] - lnL.max())
-    support /= support.sum()
-    by_class = np.zeros_like(likelihoods)
-    for start in range(0, len(weights), step):
-        block = weights[start : start + step]
-        by_class += (block.T * support[start : start + step]) @ (1 / (block @ likelihoods))
-    return _summarise(classes, by_class * likelihoods, weights, support)
+def _integrate(classes: SiteClasses, weights: Floats, log_likelihoods: Floats) -> SitePosteriors:
+    by_class, support = average_over_grid(weights, log_likelihoods)
+    return _summarise(classes, by_class, weights, support)
 
 
 def _summarise(
