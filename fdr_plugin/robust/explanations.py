@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from . import prior
+from .mean_rate import mean_rates
 from .prior import RateHypothesis, Variation
 from .table import RateTable
 from .weights import Candidates, integrate_weights
@@ -14,6 +15,7 @@ from .weights import Candidates, integrate_weights
 _SCALE_STEPS = (0, 1.25, -1.25, 2.5, -2.5)
 # A hypothesis this far below the best in log probability is not rescued by another scale.
 _HOPELESS = 10.0
+_VARYING: tuple[Variation, ...] = ("both", "synonymous")
 
 
 def site_omegas(variation: Variation) -> Floats:
@@ -28,7 +30,8 @@ class Explanation:
 
     hypothesis: RateHypothesis
     scale: float
-    """The gene's mean synonymous rate, relative to the table's estimate."""
+    """What prior.RATES are multiplied by, to give rates in the table's unit."""
+    rate_weights: Floats
     candidates: Candidates
     likelihoods: Floats
     """Omegas x patterns, averaged over rates."""
@@ -46,7 +49,7 @@ class Explanation:
 
         `support` has one row of candidate weights for each sum that is wanted.
         """
-        factors = self.hypothesis.weights[:, None] * quantity
+        factors = self.rate_weights[:, None] * quantity
         weighted = np.einsum("ro,rop->op", factors, self.by_rate)
         used = support.any(axis=0)
         weights = self.candidates.weights[used]
@@ -55,24 +58,44 @@ class Explanation:
 
 def explain(table: RateTable, counts: Floats, *, free_scale: bool) -> list[Explanation]:
     """`counts` has the number of sites behind each of the table's."""
-    peak = table.log_likelihoods.max(axis=(0, 1))
     found: list[Explanation] = []
     hypotheses, best = list(prior.RATE_HYPOTHESES), -np.inf
+    cubes = _by_rate(table, 1.0)
+    weights = _rate_weights(cubes, counts)
     scales = np.exp(_scale_error(table, counts) * np.array(_SCALE_STEPS)) if free_scale else [1.0]
     for scale in scales:
-        rates, cubes = scale * prior.RATES, {}
+        if scale != 1:
+            cubes = _by_rate(table, scale)
         for hypothesis in hypotheses:
-            if (alone := hypothesis.variation == "synonymous") not in cubes:
-                logs = table.at(rates, site_omegas(hypothesis.variation) * rates[:, None])
-                cubes[alone] = np.exp(np.clip(logs - peak, -200, 200))
-            likelihoods = np.tensordot(hypothesis.weights, cubes[alone], 1)
+            by_rate, shares = cubes[hypothesis.variation], weights[hypothesis]
+            likelihoods = np.tensordot(shares, by_rate, 1)
             candidates = integrate_weights(likelihoods, counts, best)
             if len(candidates.rows):
                 best = max(best, candidates.log_evidence.max())
-                found.append(Explanation(hypothesis, scale, candidates, likelihoods, cubes[alone]))
+                found.append(
+                    Explanation(hypothesis, scale, shares, candidates, likelihoods, by_rate)
+                )
         least = max(each.log_joint.max() for each in found) - _HOPELESS
         hypotheses = list({e.hypothesis: None for e in found if e.log_joint.max() > least})
     return found
+
+
+def _by_rate(table: RateTable, scale: float) -> dict[Variation, Floats]:
+    """For each kind of variation, rates x omegas x patterns likelihoods."""
+    rates, peak = scale * prior.RATES, table.log_likelihoods.max(axis=(0, 1))
+    both, synonymous = (
+        np.exp(np.clip(table.at(rates, site_omegas(variation) * rates[:, None]) - peak, -200, 200))
+        for variation in _VARYING
+    )
+    return {"none": both, "both": both, "synonymous": synonymous}
+
+
+def _rate_weights(cubes: dict[Variation, Floats], counts: Floats) -> dict[RateHypothesis, Floats]:
+    means = dict.fromkeys(prior.RATE_HYPOTHESES, 1.0)
+    for variation in _VARYING:
+        gammas = [each for each in means if each.variation == variation]
+        means.update(zip(gammas, mean_rates(gammas, cubes[variation], counts), strict=True))
+    return {hypothesis: hypothesis.weights(mean) for hypothesis, mean in means.items()}
 
 
 def _scale_error(table: RateTable, counts: Floats) -> float:

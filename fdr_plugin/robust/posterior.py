@@ -56,12 +56,11 @@ class RobustPosterior:
 
     def _draw(self, rng: np.random.Generator) -> Mixture:
         chosen = rng.choice(len(self.support), p=self.support)
-        hypothesis = self.hypotheses[chosen]
-        scale = [each.scale for each in self._explanations for _ in each.candidates.rows][chosen]
+        part = [each for each in self._explanations for _ in each.candidates.rows][chosen]
         weights = np.vstack([each.candidates.weights for each in self._explanations])[chosen]
-        omegas = np.repeat(site_omegas(hypothesis.variation).reshape(-1, 1), 2, axis=1)
-        classes = SiteClasses(omegas, np.repeat(scale * prior.RATES, len(prior.OMEGAS)))
-        return Mixture(np.outer(hypothesis.weights, weights).ravel(), classes)
+        omegas = np.repeat(site_omegas(part.hypothesis.variation).reshape(-1, 1), 2, axis=1)
+        classes = SiteClasses(omegas, np.repeat(part.scale * prior.RATES, len(prior.OMEGAS)))
+        return Mixture(np.outer(part.rate_weights, weights).ravel(), classes)
 
     @property
     def findings(self) -> dict[str, float]:

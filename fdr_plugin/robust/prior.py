@@ -33,12 +33,11 @@ class RateHypothesis:
     """Of the gamma distribution of rates."""
     prior: float
 
-    @property
-    def weights(self) -> Floats:
-        """Over RATES, for a mean of 1. The lowest rate stands for all below it too."""
+    def weights(self, mean: float) -> Floats:
+        """Over RATES. The lowest rate stands for all below it too."""
         if self.variation == "none":
             return (RATES == 1).astype(float)
-        log_density = self.shape * (np.log(RATES) - RATES)
+        log_density = self.shape * (np.log(RATES) - RATES / mean)
         weights = np.exp(log_density - log_density.max())
         weights[0] /= 1 - (RATES[0] / RATES[1]) ** self.shape
         return weights / weights.sum()
@@ -50,9 +49,9 @@ def _gammas(variation: Variation, prior: float) -> list[RateHypothesis]:
 
 
 RATE_HYPOTHESES = (
-    RateHypothesis("none", np.inf, 0.8),
-    *_gammas("both", 0.15),
-    *_gammas("synonymous", 0.05),
+    RateHypothesis("none", np.inf, 0.84),
+    *_gammas("both", 0.08),
+    *_gammas("synonymous", 0.08),
 )
 
 
@@ -71,8 +70,8 @@ def _selection_grid() -> SelectionGrid:
     shares, typical, spreads = (axis.ravel() for axis in np.meshgrid(*axes))
     bells = np.exp(-0.5 * (np.log(SELECTED_OMEGAS / typical[:, None]) / spreads[:, None]) ** 2)
     weights = shares[:, None] * bells / bells.sum(axis=1, keepdims=True)
-    # Omegas near 1 get little weight: they would mostly relabel neutral sites.
-    prior = shares**0.7 * (1 - shares) ** 6 * np.minimum(typical, 5) ** 2
+    # Omegas near 1 get little weight, as they would mostly relabel neutral sites.
+    prior = shares**0.7 * (1 - shares) ** 6 * np.minimum((typical / 3.2) ** 2, 3.2 / typical)
     return SelectionGrid(
         np.r_[0, shares],
         np.vstack([np.zeros(len(SELECTED_OMEGAS)), weights]),

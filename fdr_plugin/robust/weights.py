@@ -63,10 +63,20 @@ def integrate_weights(likelihoods: Floats, counts: Floats, to_beat: float) -> Ca
 
 
 def _first_guess(likelihoods: Floats, counts: Floats) -> Floats:
-    """Rounds of EM with every weight free."""
-    size = len(prior.PSEUDO_COUNTS)
-    pseudo = np.r_[prior.PSEUDO_COUNTS, np.full(len(likelihoods) - size, 0.01)]
-    weights = pseudo
+    weights = free_weights(likelihoods, counts)[0][: len(prior.PSEUDO_COUNTS)]
+    return np.tile(weights / weights.sum(), (len(prior.SELECTION.shares), 1))
+
+
+def free_weights(likelihoods: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    """Rounds of EM with every weight free, for each omegas x patterns matrix of a stack.
+
+    Returns the weights and their log posterior.
+    """
+    pseudo = np.r_[prior.PSEUDO_COUNTS, np.full(len(prior.SELECTED_OMEGAS), 0.01)]
+    weights = pseudo[None]
     for _ in range(20):
-        weights = weights * (likelihoods @ (counts / (weights @ likelihoods))) + pseudo
-    return np.tile(weights[:size] / weights[:size].sum(), (len(prior.SELECTION.shares), 1))
+        weights = weights * ((counts / (weights @ likelihoods)) @ likelihoods.swapaxes(-1, -2))
+        weights += pseudo
+    weights /= weights.sum(axis=-1, keepdims=True)
+    heights = np.log(weights @ likelihoods) @ counts + np.log(weights) @ pseudo
+    return weights[..., 0, :], heights[..., 0]
