@@ -7,8 +7,10 @@ from scipy.special import logsumexp
 
 import fdr_plugin
 from fdr_plugin.codon.mixture import SiteClasses
+from fdr_plugin.codon.scenarios import SCENARIOS
 from fdr_plugin.phylo.encoding import decode
 from fdr_plugin.robust import prior
+from fdr_plugin.robust.explanations import explain
 from fdr_plugin.robust.from_fit import rate_table
 from fdr_plugin.robust.from_grid import table_from_grid
 from fdr_plugin.robust.posterior import RobustPosterior, tempered
@@ -50,6 +52,19 @@ def test_with_equal_rates_it_is_close_to_beb(selected):
     assert evidence.details["robust"]["rate_variation"] < 0.2
     assert np.abs(evidence.values - evidence.columns["posterior_beb"]).mean() < 0.03
     assert gene.positive[result.selected].mean() > 0.8
+
+
+def test_the_mean_rate_makes_up_for_branches_that_a_fit_shortens():
+    gene = simulate("rates-w4", taxa=6, codons=3000, tree_length=5)
+    model = fdr_plugin.fit(decode(gene.data), tree=gene.newick)[0].evidence.origin
+    tree, omegas = gene.topology, SCENARIOS["rates-w4"].mean_omegas
+    true_mean = (
+        model.rates.times(tree.lengths, tree.foreground, 1, omegas).sum() / model.times.sum()
+    )
+    explanations = explain(rate_table(model), np.ones(3000), free_scale=False)
+    best = max(explanations, key=lambda each: each.log_joint.max())
+    assert true_mean > 1.15
+    assert best.rate_weights @ prior.RATES == pytest.approx(true_mean, abs=0.1)
 
 
 def test_interpolated_likelihoods_are_near_the_computed_ones(selected):

@@ -1,4 +1,4 @@
-"""The study of Guindon, Black and Rodrigo (2006) again, with PB + BEB added.
+"""The study of Guindon, Black and Rodrigo (2006) again, with PB + BEB and robust added.
 
 python -m tests.verification.paper WORK_FOLDER [--design paper] [--figures FOLDER]
 
@@ -12,10 +12,17 @@ import numpy as np
 
 from fdr_plugin.bootstrap.replicates import Replicator
 from fdr_plugin.codon.posteriors import beb_prior, neb_prior
+from fdr_plugin.robust.posterior import RobustPosterior
 from fdr_plugin.selection.posteriors import above_threshold, direct_rule
 from fdr_plugin.selection.thresholds import Thresholds
-from tests.verification.calibration import parser_of, summarised
-from tests.verification.data_sets import DataSet, false_share_and_power, for_each
+from tests.verification.calibration import parser_of
+from tests.verification.data_sets import (
+    DataSet,
+    false_share_and_power,
+    for_each,
+    mean_and_error,
+    table_of,
+)
 
 ALPHA = 0.05
 BOOTSTRAPS = {"PB+EB": ("neb", neb_prior), "PB+BEB": ("beb", beb_prior)}
@@ -36,6 +43,7 @@ def outcomes(work, bootstraps, data_set):
     for label, name in (("BEB", "beb"), ("EB", "neb")):
         lists[f"DP+{label}"] = direct_rule(record[name], ALPHA)[0]
         lists[f"0.95+{label}"] = above_threshold(record[name], 0.95)
+    lists["DP+robust"] = direct_rule(RobustPosterior(table_of(record)).sites.positive, ALPHA)[0]
     for rule in bootstraps:
         name, prior = BOOTSTRAPS[rule]
         kept = data_set.kept(work, f"pb-{name}.npz", partial(thresholds, work, data_set, prior))
@@ -48,6 +56,12 @@ def thresholds(work, data_set, prior):
     return {"thresholds": Thresholds(scores, positive, 1.0).at(ALPHA)}
 
 
+def described(values):
+    mean, error = mean_and_error(values)
+    low, high = np.nanquantile(values, [0.25, 0.75])
+    return f"{mean:.3f} ± {error:.3f} ({low:.2f}-{high:.2f})"
+
+
 def draw(found, scenarios, path):
     """The paper's histograms of the false share: a row for each rule, a column for each omega."""
     from matplotlib.figure import Figure
@@ -58,12 +72,14 @@ def draw(found, scenarios, path):
         for axes, scenario in zip(row, scenarios, strict=True):
             shares = np.array([each[rule][0] for each in found[scenario]])
             axes.hist(shares, np.linspace(0, 1, 41))
+            axes.axvline(ALPHA, color="black", linestyle="--", linewidth=1)
             axes.set_title(
                 f"{rule}, {scenario}: mean {shares.mean():.2f}, median {np.median(shares):.2f}, "
                 f"{(shares < ALPHA).mean():.0%} below {ALPHA}",
                 fontsize=9,
             )
     figure.supxlabel("Share of false sites in the list")
+    figure.supylabel("Data sets")
     figure.savefig(path, dpi=110)
 
 
@@ -74,7 +90,7 @@ def main():
     parser.add_argument("--figures", type=Path)
     args = parser.parse_args()
     found = {}
-    print("scenario rule       n   FDR ± SE        power  published")
+    print("scenario rule        n   FDR ± SE (quartiles)   power ± SE (quartiles)   published")
     for scenario, powers in PUBLISHED.items():
         count = min(args.data_sets, 100) if scenario == "uniform" else args.data_sets
         data_sets = [DataSet(args.seeds, args.design, scenario, n) for n in range(count)]
@@ -82,11 +98,9 @@ def main():
             partial(outcomes, args.work, args.bootstraps), data_sets, args.jobs
         )
         published = dict(zip(RULES, powers, strict=True))
-        for rule, (fdr, error, power) in summarised(found[scenario]).items():
-            print(
-                f"{scenario:8} {rule:8} {count:3}   {fdr:.3f} ± {error:.3f}   {power:.2f}   "
-                f"{published.get(rule, '')}"
-            )
+        for rule in found[scenario][0]:
+            cells = map(described, zip(*(each[rule] for each in found[scenario]), strict=True))
+            print(f"{scenario:8} {rule:9} {count:3}", *cells, published.get(rule, ""), sep="   ")
     if args.figures:
         draw(found, ("w1.5", "w2"), args.figures / "figure-1.png")
         draw(found, ("w4", "w10"), args.figures / "figure-2.png")
