@@ -18,6 +18,7 @@ from fdr_plugin.robust.study import N_KINDS, has_selection, study_support, summa
 from fdr_plugin.robust.weights import integrate_weights
 from fdr_plugin.scanning.rules import shared_prior_rule
 from fdr_plugin.simulation import simulate
+from tests.peers import REAL_GENES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -146,6 +147,16 @@ def test_a_study_without_selection_lists_no_gene_and_no_site():
     lists = shared_prior_rule(support, [each.positive for each in summaries], 0.05)
     assert not lists.gene_selected.any()
     assert not np.any(lists.selected)
+
+
+@pytest.mark.parametrize(
+    ("gene", "least", "known"), [("hiv", 3, {28, 66, 87}), ("lysin", 8, set()), ("mhc", 20, set())]
+)
+def test_well_studied_genes_keep_their_sites(paml_examples, gene, least, known):
+    alignment, tree = (Path(paml_examples, name) for name in REAL_GENES[gene])
+    (result,) = fdr_plugin.fit(alignment, tree=tree)
+    assert len(result.selected_sites) >= least
+    assert known <= set(result.selected_sites)
 
 
 def test_a_codeml_run_gives_the_robust_posterior_of_a_native_fit():
