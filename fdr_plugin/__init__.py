@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .simulation import simulate as simulate
     from .source import Source as Source
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use, so that the command line can set BLAS threads before NumPy loads.
 _EXPORTS = {
