@@ -25,7 +25,8 @@ from tests.verification.data_sets import (
 )
 
 ALPHA = 0.05
-BOOTSTRAPS = {"PB+EB": ("neb", neb_prior), "PB+BEB": ("beb", beb_prior)}
+# The paper ran 100 replicates, and found 50 enough.
+BOOTSTRAPS = {"PB+EB": ("neb", neb_prior, 100), "PB+BEB": ("beb", beb_prior, 50)}
 RULES = ("DP+BEB", "DP+EB", "PB+EB", "0.95+BEB", "0.95+EB")
 # Detection rates in the paper's Tables 1 and 2, in the order of RULES.
 PUBLISHED = {
@@ -45,14 +46,16 @@ def outcomes(work, bootstraps, data_set):
         lists[f"0.95+{label}"] = above_threshold(record[name], 0.95)
     lists["DP+robust"] = direct_rule(RobustPosterior(table_of(record)).sites.positive, ALPHA)[0]
     for rule in bootstraps:
-        name, prior = BOOTSTRAPS[rule]
-        kept = data_set.kept(work, f"pb-{name}.npz", partial(thresholds, work, data_set, prior))
+        name, prior, replicates = BOOTSTRAPS[rule]
+        compute = partial(thresholds, work, data_set, prior, replicates)
+        kept = data_set.kept(work, f"pb-{name}.npz", compute)
         lists[rule] = record[name] >= kept["thresholds"].mean()
     return {rule: false_share_and_power(chosen, record["truth"]) for rule, chosen in lists.items()}
 
 
-def thresholds(work, data_set, prior):
-    scores, positive = Replicator(data_set.fitted_model(work), prior).run(100, data_set.number)
+def thresholds(work, data_set, prior, replicates):
+    replicator = Replicator(data_set.fitted_model(work), prior)
+    scores, positive = replicator.run(replicates, data_set.number)
     return {"thresholds": Thresholds(scores, positive, 1.0).at(ALPHA)}
 
 
