@@ -33,16 +33,12 @@ class Explanation:
     """What prior.RATES are multiplied by, to give rates in the table's unit."""
     rate_weights: Floats
     candidates: Candidates
+    log_joint: Floats
+    """Of each candidate and the data."""
     likelihoods: Floats
     """Omegas x patterns, averaged over rates."""
     by_rate: Floats
     """Rates x omegas x patterns."""
-
-    @property
-    def log_joint(self) -> Floats:
-        """Of each candidate and the data."""
-        chances = self.hypothesis.prior * prior.SELECTION.prior[self.candidates.rows]
-        return self.candidates.log_evidence + np.log(chances)
 
     def expect(self, quantity: Floats, support: Floats) -> Floats:
         """Each pattern's expectation of a rates x omegas quantity, summed over the candidates.
@@ -56,13 +52,17 @@ class Explanation:
         return support[:, used] @ ((weights @ weighted) / (weights @ self.likelihoods))
 
 
-def explain(table: RateTable, counts: Floats, *, free_scale: bool) -> list[Explanation]:
-    """`counts` has the number of sites behind each of the table's."""
+def explain(table: RateTable, counts: Floats, *, for_study: bool) -> list[Explanation]:
+    """`counts` has the number of sites behind each of the table's.
+
+    A study has its own prior, and integrates the mean synonymous rate out.
+    """
     found: list[Explanation] = []
     hypotheses, best = list(prior.RATE_HYPOTHESES), -np.inf
     cubes = _by_rate(table, 1.0)
     weights = _rate_weights(cubes, counts)
-    scales = np.exp(_scale_error(table, counts) * np.array(_SCALE_STEPS)) if free_scale else [1.0]
+    scales = np.exp(_scale_error(table, counts) * np.array(_SCALE_STEPS)) if for_study else [1.0]
+    selection = prior.SELECTION.study_prior if for_study else prior.SELECTION.prior
     for scale in scales:
         if scale != 1:
             cubes = _by_rate(table, scale)
@@ -72,8 +72,10 @@ def explain(table: RateTable, counts: Floats, *, free_scale: bool) -> list[Expla
             candidates = integrate_weights(likelihoods, counts, best)
             if len(candidates.rows):
                 best = max(best, candidates.log_evidence.max())
+                chances = hypothesis.prior * selection[candidates.rows]
+                joint = candidates.log_evidence + np.log(chances)
                 found.append(
-                    Explanation(hypothesis, scale, shares, candidates, likelihoods, by_rate)
+                    Explanation(hypothesis, scale, shares, candidates, joint, likelihoods, by_rate)
                 )
         least = max(each.log_joint.max() for each in found) - _HOPELESS
         hypotheses = list({e.hypothesis: None for e in found if e.log_joint.max() > least})

@@ -18,10 +18,10 @@ _STRETCH = 0.2
 class RobustPosterior:
     """Candidates of all rate hypotheses stand in one row, in the order of `support`."""
 
-    def __init__(self, table: RateTable, *, free_scale: bool = False) -> None:
+    def __init__(self, table: RateTable, *, for_study: bool = False) -> None:
         table, self._pattern_of_site = _distinct_sites(table)
         counts = np.bincount(self._pattern_of_site).astype(float)
-        parts = self._explanations = explain(table, counts, free_scale=free_scale)
+        parts = self._explanations = explain(table, counts, for_study=for_study)
         self.rows = np.concatenate([each.candidates.rows for each in parts])
         """Each candidate's row of prior.SELECTION."""
         self.hypotheses = [each.hypothesis for each in parts for _ in each.candidates.rows]

@@ -63,6 +63,8 @@ class SelectionGrid:
     weights: Floats
     """Candidates x SELECTED_OMEGAS, summing to the share."""
     prior: Floats
+    study_prior: Floats
+    """Leans further from weak selection, which would put unselected genes on a study's list."""
 
 
 def _selection_grid() -> SelectionGrid:
@@ -70,12 +72,17 @@ def _selection_grid() -> SelectionGrid:
     shares, typical, spreads = (axis.ravel() for axis in np.meshgrid(*axes))
     bells = np.exp(-0.5 * (np.log(SELECTED_OMEGAS / typical[:, None]) / spreads[:, None]) ** 2)
     weights = shares[:, None] * bells / bells.sum(axis=1, keepdims=True)
-    # Omegas near 1 get little weight, as they would mostly relabel neutral sites.
-    prior = shares**0.7 * (1 - shares) ** 6 * np.minimum((typical / 3.2) ** 2, 3.2 / typical)
+
+    def prior(by_strength: Floats) -> Floats:
+        chances = shares**0.7 * (1 - shares) ** 6 * by_strength
+        return np.r_[NO_SELECTION, (1 - NO_SELECTION) * chances / chances.sum()]
+
     return SelectionGrid(
         np.r_[0, shares],
         np.vstack([np.zeros(len(SELECTED_OMEGAS)), weights]),
-        np.r_[NO_SELECTION, (1 - NO_SELECTION) * prior / prior.sum()],
+        # Omegas near 1 get little weight, as they would mostly relabel neutral sites.
+        prior=prior(np.minimum((typical / 3.2) ** 2, 3.2 / typical)),
+        study_prior=prior(np.minimum(typical, 5) ** 2),
     )
 
 

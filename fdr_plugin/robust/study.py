@@ -20,9 +20,9 @@ N_KINDS = len(_VARIATIONS) * _N_BANDS
 _UNSELECTED = [_VARIATIONS.index(variation) * _N_BANDS for variation in ("none", "both")]
 _KIND_PRIOR = np.outer(
     [sum(h.prior for h in prior.RATE_HYPOTHESES if h.variation == name) for name in _VARIATIONS],
-    np.bincount(_BANDS, prior.SELECTION.prior),
+    np.bincount(_BANDS, prior.SELECTION.study_prior),
 ).ravel()
-# A study starts as if it had seen two genes from the single-gene prior and ten without selection.
+# A study starts as if it had seen two genes from the prior and ten without selection.
 _PSEUDO_GENES = 2 * _KIND_PRIOR
 _PSEUDO_GENES[_UNSELECTED] += 5
 # With each gene's lengths, kappa and frequencies held at their estimates, site odds run a little
@@ -35,7 +35,7 @@ class GeneSummary:
     """All that a study needs of one gene."""
 
     support: Floats
-    """The probability of each kind of gene, under the single-gene prior."""
+    """The probability of each kind of gene, before any other gene is seen."""
     positive: NDArray[np.float32]
     """Kinds x sites: the probability of positive selection, were the gene of that kind."""
 
@@ -43,7 +43,7 @@ class GeneSummary:
 def summarise(table: RateTable) -> GeneSummary:
     # With the mean synonymous rate held, a chance shortage of synonymous changes passes for weak
     # selection. That hardly moves one gene's list, but it adds up over a study.
-    posterior = RobustPosterior(table, free_scale=True)
+    posterior = RobustPosterior(table, for_study=True)
     variation = np.array([_VARIATIONS.index(name) for name in posterior.variations])
     kinds = variation * _N_BANDS + _BANDS[posterior.rows]
     by_kind = (kinds == np.arange(N_KINDS)[:, None]) * posterior.support

@@ -62,7 +62,7 @@ def test_the_mean_rate_makes_up_for_branches_that_a_fit_shortens():
     true_mean = (
         model.rates.times(tree.lengths, tree.foreground, 1, omegas).sum() / model.times.sum()
     )
-    explanations = explain(rate_table(model), np.ones(3000), free_scale=False)
+    explanations = explain(rate_table(model), np.ones(3000), for_study=False)
     best = max(explanations, key=lambda each: each.log_joint.max())
     assert true_mean > 1.15
     assert best.rate_weights @ prior.RATES == pytest.approx(true_mean, abs=0.1)
@@ -113,7 +113,7 @@ def test_a_grids_unit_does_not_matter(selected):
 
 def test_kinds_of_gene_add_up_to_the_genes_posterior(selected):
     table = selected[1].evidence.rate_table
-    summary, whole = summarise(table), RobustPosterior(table, free_scale=True)
+    summary, whole = summarise(table), RobustPosterior(table, for_study=True)
     averaged = tempered(summary.support @ summary.positive)
     np.testing.assert_allclose(averaged, whole.sites.positive, atol=1e-5)
 
