@@ -70,7 +70,7 @@ def draw(found, scenarios, path):
     from matplotlib.figure import Figure
 
     rules = [rule for rule in ("DP+EB", "DP+BEB", *BOOTSTRAPS) if rule in found[scenarios[0]][0]]
-    figure = Figure(figsize=(8, 2 * len(rules)), layout="constrained")
+    figure = Figure(figsize=(9.5, 1.9 * len(rules)), layout="constrained")
     for row, rule in zip(figure.subplots(len(rules), 2, sharex=True), rules, strict=True):
         for axes, scenario in zip(row, scenarios, strict=True):
             shares = np.array([each[rule][0] for each in found[scenario]])
