@@ -59,15 +59,13 @@ def explain(table: RateTable, counts: Floats, *, for_study: bool) -> list[Explan
     """
     found: list[Explanation] = []
     hypotheses, best = list(prior.RATE_HYPOTHESES), -np.inf
-    cubes = _by_rate(table, 1.0)
+    cubes = _Cubes(table)
     weights = _rate_weights(cubes, counts)
     scales = np.exp(_scale_error(table, counts) * np.array(_SCALE_STEPS)) if for_study else [1.0]
     selection = prior.SELECTION.study_prior if for_study else prior.SELECTION.prior
     for scale in scales:
-        if scale != 1:
-            cubes = _by_rate(table, scale)
         for hypothesis in hypotheses:
-            by_rate, shares = cubes[hypothesis.variation], weights[hypothesis]
+            by_rate, shares = cubes.at(hypothesis.variation, scale), weights[hypothesis]
             likelihoods = np.tensordot(shares, by_rate, 1)
             candidates = integrate_weights(likelihoods, counts, best)
             if len(candidates.rows):
@@ -82,21 +80,27 @@ def explain(table: RateTable, counts: Floats, *, for_study: bool) -> list[Explan
     return found
 
 
-def _by_rate(table: RateTable, scale: float) -> dict[Variation, Floats]:
-    """For each kind of variation, rates x omegas x patterns likelihoods."""
-    rates, peak = scale * prior.RATES, table.log_likelihoods.max(axis=(0, 1))
-    both, synonymous = (
-        np.exp(np.clip(table.at(rates, site_omegas(variation) * rates[:, None]) - peak, -200, 200))
-        for variation in _VARYING
-    )
-    return {"none": both, "both": both, "synonymous": synonymous}
+class _Cubes:
+    """Rates x omegas x patterns likelihoods, each built when a hypothesis first needs it."""
+
+    def __init__(self, table: RateTable) -> None:
+        self._table = table
+        self._peak = table.log_likelihoods.max(axis=(0, 1))
+        self._built: dict[tuple[bool, float], Floats] = {}
+
+    def at(self, variation: Variation, scale: float) -> Floats:
+        if (key := (variation == "synonymous", scale)) not in self._built:
+            rates = scale * prior.RATES
+            logs = self._table.at(rates, site_omegas(variation) * rates[:, None])
+            self._built[key] = np.exp(np.clip(logs - self._peak, -200, 200))
+        return self._built[key]
 
 
-def _rate_weights(cubes: dict[Variation, Floats], counts: Floats) -> dict[RateHypothesis, Floats]:
+def _rate_weights(cubes: _Cubes, counts: Floats) -> dict[RateHypothesis, Floats]:
     means = dict.fromkeys(prior.RATE_HYPOTHESES, 1.0)
     for variation in _VARYING:
         gammas = [each for each in means if each.variation == variation]
-        means.update(zip(gammas, mean_rates(gammas, cubes[variation], counts), strict=True))
+        means.update(zip(gammas, mean_rates(gammas, cubes.at(variation, 1), counts), strict=True))
     return {hypothesis: hypothesis.weights(mean) for hypothesis, mean in means.items()}
 
 

@@ -24,8 +24,8 @@ class RobustPosterior:
         parts = self._explanations = explain(table, counts, for_study=for_study)
         self.rows = np.concatenate([each.candidates.rows for each in parts])
         """Each candidate's row of prior.SELECTION."""
-        self.hypotheses = [each.hypothesis for each in parts for _ in each.candidates.rows]
-        self.variations = np.array([hypothesis.variation for hypothesis in self.hypotheses])
+        self._part_of_candidate = [each for each in parts for _ in each.candidates.rows]
+        self.variations = np.array([each.hypothesis.variation for each in self._part_of_candidate])
         log_joint = np.concatenate([each.log_joint for each in parts])
         joint = np.exp(log_joint - log_joint.max())
         self.support: Floats = joint / joint.sum()
@@ -56,7 +56,7 @@ class RobustPosterior:
 
     def _draw(self, rng: np.random.Generator) -> Mixture:
         chosen = rng.choice(len(self.support), p=self.support)
-        part = [each for each in self._explanations for _ in each.candidates.rows][chosen]
+        part = self._part_of_candidate[chosen]
         weights = np.vstack([each.candidates.weights for each in self._explanations])[chosen]
         omegas = np.repeat(site_omegas(part.hypothesis.variation).reshape(-1, 1), 2, axis=1)
         classes = SiteClasses(omegas, np.repeat(part.scale * prior.RATES, len(prior.OMEGAS)))
@@ -66,7 +66,7 @@ class RobustPosterior:
     def findings(self) -> dict[str, float]:
         """Posterior probabilities about the whole gene, and the likeliest gamma shape."""
         varies = self.variations != "none"
-        shapes = np.array([hypothesis.shape for hypothesis in self.hypotheses])
+        shapes = np.array([each.hypothesis.shape for each in self._part_of_candidate])
         found = {
             "rate_variation": float(self.support @ varies),
             "synonymous_variation_alone": float(self.support @ (self.variations == "synonymous")),
