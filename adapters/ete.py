@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from fdr_plugin.core.evidence import SiteEvidence
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence
 from fdr_plugin.hookspecs import Adapter, hookimpl
-from fdr_plugin.options import Options
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 from .codeml import read_runs
 from .codeml.files import Folder

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from fdr_plugin.errors import InputError
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 
 def matching_files(

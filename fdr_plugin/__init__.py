@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import fit as fit
     from .api import select as select
+    from .core.evidence import GeneTest as GeneTest
+    from .core.evidence import SiteEvidence as SiteEvidence
+    from .core.options import Options as Options
+    from .core.registry import plugins as plugins
+    from .core.results import Results as Results
+    from .core.results import Selection as Selection
     from .errors import InputError as InputError
-    from .evidence import GeneTest as GeneTest
-    from .evidence import SiteEvidence as SiteEvidence
     from .hookspecs import Adapter as Adapter
     from .hookspecs import Decision as Decision
     from .hookspecs import Method as Method
     from .hookspecs import Writer as Writer
     from .hookspecs import hookimpl as hookimpl
-    from .options import Options as Options
-    from .registry import plugins as plugins
-    from .results import Results as Results
-    from .results import Selection as Selection
+    from .io.source import Source as Source
     from .scanning.result import Scan as Scan
     from .scanning.run import scan as scan
-    from .simulation import simulate as simulate
-    from .source import Source as Source
+    from .simulation.genes import simulate as simulate
 
 __version__ = "0.2.0"
 
@@ -29,15 +29,15 @@ __version__ = "0.2.0"
 _EXPORTS = {
     "api": ("fit", "select"),
     "errors": ("InputError",),
-    "evidence": ("GeneTest", "SiteEvidence"),
+    "core.evidence": ("GeneTest", "SiteEvidence"),
     "hookspecs": ("Adapter", "Decision", "Method", "Writer", "hookimpl"),
-    "options": ("Options",),
-    "registry": ("plugins",),
-    "results": ("Results", "Selection"),
+    "core.options": ("Options",),
+    "core.registry": ("plugins",),
+    "core.results": ("Results", "Selection"),
     "scanning.result": ("Scan",),
     "scanning.run": ("scan",),
-    "simulation": ("simulate",),
-    "source": ("Source",),
+    "simulation.genes": ("simulate",),
+    "io.source": ("Source",),
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}
 

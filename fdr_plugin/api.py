@@ -6,15 +6,15 @@ from inspect import Parameter, signature
 from numbers import Number
 from typing import Concatenate, ParamSpec
 
-from . import registry
+from .core import registry
+from .core.evidence import DEFAULT_METHOD, PLURAL, SiteEvidence
+from .core.options import Options
+from .core.results import Results, Selection
 from .errors import InputError
-from .evidence import DEFAULT_METHOD, PLURAL, SiteEvidence
-from .options import Options
+from .io.source import Source, recording_reads
 from .reading import read_evidence
-from .results import Results, Selection
 from .selection.family import fix_family
 from .selection.gate import gated
-from .source import Source, recording_reads
 
 _Fields = ParamSpec("_Fields")
 

@@ -1,10 +1,10 @@
 """Asks the plugins for the model behind evidence."""
 
-from . import registry
 from .codon.fitted import FittedModel
+from .core import registry
+from .core.evidence import SiteEvidence
+from .core.options import Options
 from .errors import InputError
-from .evidence import SiteEvidence
-from .options import Options
 
 
 def fitted_model(evidence: SiteEvidence, options: Options, wanted_for: str) -> FittedModel:

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pluggy
 
-from .arrays import Bools, Floats
-from .evidence import Kind, SiteEvidence
-from .options import Options
-from .source import Source
+from .core.arrays import Bools, Floats
+from .core.evidence import Kind, SiteEvidence
+from .core.options import Options
+from .io.source import Source
 
 if TYPE_CHECKING:
     from .codon.fitted import FittedModel
     from .codon.genetic_code import GeneticCode
+    from .core.results import Results
     from .phylo.alignment import Alignment
-    from .results import Results
 
 hookspec = pluggy.HookspecMarker("fdr_plugin")
 hookimpl = pluggy.HookimplMarker("fdr_plugin")

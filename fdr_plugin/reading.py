@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from . import registry
+from .core import registry
+from .core.evidence import SiteEvidence
+from .core.options import Options
 from .errors import InputError
-from .evidence import SiteEvidence
 from .hookspecs import Adapter
-from .options import Options
+from .io.source import Source
 from .selection.stored import as_asked
-from .source import Source
 
 
 def read_evidence(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:

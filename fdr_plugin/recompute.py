@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from .codon.posteriors import beb_prior, neb_prior
-from .evidence import SiteEvidence
+from .core.evidence import SiteEvidence
+from .core.options import Options
+from .core.threads import one_blas_thread
 from .fitted_models import fitted_model
-from .options import Options
-from .robust.evidence import robust_from_fit
-from .robust.from_fit import robust_prior
+from .posterior.empirical_bayes import beb_prior, neb_prior
+from .posterior.robust.evidence import robust_from_fit
+from .posterior.robust.from_fit import robust_prior
 from .selection.family import only_rows
-from .threads import one_blas_thread
 
 PRIORS = {"neb": neb_prior, "beb": beb_prior, "robust": robust_prior}
 

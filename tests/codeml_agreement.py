@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import fdr_plugin
-from fdr_plugin.codon.posteriors import beb_prior, has_beb, neb_prior
 from fdr_plugin.fitted_models import fitted_model
+from fdr_plugin.posterior.empirical_bayes import beb_prior, has_beb, neb_prior
 from tests.peers import run_codeml
 
 LNL_SHORTFALL = 0.01

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdr_plugin.codon.scenarios import SCENARIOS
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
+from fdr_plugin.simulation.scenarios import SCENARIOS
 from tests.peers import real_gene, simulated_gene
 
 SITE_SCENARIOS = [name for name, scenario in SCENARIOS.items() if not scenario.branch_site]

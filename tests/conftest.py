@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fdr_plugin.threads import ONE_THREAD
+from fdr_plugin.core.threads import ONE_THREAD
 
 # Before NumPy loads: BLAS threads slow small products down, badly so on a busy machine.
 os.environ.update(ONE_THREAD)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fdr_plugin.arrays import Ints
+from fdr_plugin.core.arrays import Ints
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
+from fdr_plugin.io.source import Source
 from fdr_plugin.phylo.alignment import Alignment
-from fdr_plugin.source import Source
 
 from .cleaning import AMBIGUOUS, codon_numbers
 from .codes import amino_acids_of

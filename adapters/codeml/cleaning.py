@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from fdr_plugin.arrays import Bools, Ints
 from fdr_plugin.codon.genetic_code import ALL_CODONS, BASES
+from fdr_plugin.core.arrays import Bools, Ints
 from fdr_plugin.phylo.alignment import Alignment
 
 AMBIGUOUS = 64

@@ -1,8 +1,8 @@
 """A run's genetic code."""
 
 from fdr_plugin.codon.genetic_code import ALL_CODONS, GeneticCode, genetic_code
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
 
 from .records import DataSet
 

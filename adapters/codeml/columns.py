@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fdr_plugin.arrays import Ints
+from fdr_plugin.core.arrays import Ints
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
 from fdr_plugin.phylo.alignment import Alignment
 
 from .alignments import Match, echoed_match, given_match, matches_in, matches_in_folder

@@ -8,7 +8,7 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from fdr_plugin.errors import InputError
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 from .models import BEB_MODELS, name_from_tables
 from .records import DataSet, Fit, Posterior, Run

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from fdr_plugin.core.evidence import SiteEvidence, Step
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence, Step
-from fdr_plugin.options import Options
 
 from .columns import UNKNOWN_COLUMNS, find_columns
 from .models import why_no_sites

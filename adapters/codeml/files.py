@@ -12,8 +12,8 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from fdr_plugin.errors import InputError
-from fdr_plugin.file_names import PACKED
-from fdr_plugin.source import Source
+from fdr_plugin.io.file_names import PACKED
+from fdr_plugin.io.source import Source
 
 FileKind = Literal["main", "rst", "control", "other"]
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from fdr_plugin.codon.fitted import FittedModel
 from fdr_plugin.codon.models import NULLS
+from fdr_plugin.core.options import Options
+from fdr_plugin.core.threads import one_blas_thread
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
 from fdr_plugin.phylo.encoding import encode
 from fdr_plugin.phylo.matching import match_tree
-from fdr_plugin.threads import one_blas_thread
 
 from .cleaning import as_analysed
 from .codes import amino_acids_of, code_of

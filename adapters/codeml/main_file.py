@@ -3,7 +3,7 @@
 import re
 
 from fdr_plugin.errors import InputError
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 from .files import text_of
 from .header import DATA_SET, Header, parse_header

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from fdr_plugin.evidence import GeneTest
-from fdr_plugin.gene_test import likelihood_ratio_test
+from fdr_plugin.core.evidence import GeneTest
+from fdr_plugin.core.gene_test import likelihood_ratio_test
 
 from .fit_index import Copies, FitIndex
 from .records import Fit

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from fdr_plugin.file_names import plain_name
+from fdr_plugin.io.file_names import plain_name
+from fdr_plugin.io.source import Source
 from fdr_plugin.phylo.alignment import Alignment
-from fdr_plugin.source import Source
 
 from .files import Control, Folder, locate
 from .header import Header

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from fdr_plugin.codon.frequencies import FITTED_SCHEMES
 from fdr_plugin.codon.models import NULLS
+from fdr_plugin.core.evidence import SiteEvidence
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence
-from fdr_plugin.options import Options
 from fdr_plugin.phylo.alignment import Alignment
 from fdr_plugin.phylo.alignment_files import load_alignment
 from fdr_plugin.phylo.tree import Tree

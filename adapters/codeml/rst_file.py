@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 from .files import text_of
 from .models import BEB_MODELS, name_from_tables

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from fdr_plugin.errors import InputError
-from fdr_plugin.file_names import plain_name
-from fdr_plugin.source import Source
+from fdr_plugin.io.file_names import plain_name
+from fdr_plugin.io.source import Source
 
 from .files import Folder, folder_of, folders_around, kind_of
 from .main_file import parse_main

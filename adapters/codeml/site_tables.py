@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fdr_plugin.arrays import Floats, Ints
+from fdr_plugin.core.arrays import Floats, Ints
 
 LIST_CUTOFF = 0.5
 _FIRST_ROW = re.compile(r"\n(?= *\d+ \S )")

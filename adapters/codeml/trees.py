@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
+from fdr_plugin.io.source import Source
 from fdr_plugin.phylo.newick import parse_newick
 from fdr_plugin.phylo.tree import Tree
 from fdr_plugin.phylo.trees import load_tree, read_trees
-from fdr_plugin.source import Source
 
 from .records import Fit
 from .tree_files import tree_files

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from fdr_plugin.evidence import SiteEvidence
+from fdr_plugin.core.evidence import SiteEvidence
+from fdr_plugin.core.options import Options
 from fdr_plugin.hookspecs import Adapter, Writer, hookimpl
-from fdr_plugin.options import Options
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 from .files import result_files
 
 if TYPE_CHECKING:
+    from fdr_plugin.core.results import Results
     from fdr_plugin.phylo.alignment import Alignment
-    from fdr_plugin.results import Results
 
 
 def _recognises(source: Source, options: Options) -> bool:

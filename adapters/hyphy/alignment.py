@@ -3,9 +3,9 @@
 import os
 from pathlib import PureWindowsPath
 
+from fdr_plugin.core.evidence import SiteEvidence
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence
-from fdr_plugin.options import Options
 from fdr_plugin.phylo.alignment import Alignment
 
 from .reader import HyphyRun

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fdr_plugin.arrays import Bools, Floats
-from fdr_plugin.evidence import Kind
+from fdr_plugin.core.arrays import Bools, Floats
+from fdr_plugin.core.evidence import Kind
 
 
 @dataclass(frozen=True)

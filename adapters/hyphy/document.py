@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from fdr_plugin.errors import InputError
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 OWN_BLOCK = "fdr-plugin"
 """The top-level key under which `--format hyphy` stores a selection."""

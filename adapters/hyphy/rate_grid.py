@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from fdr_plugin.arrays import Floats
+from fdr_plugin.core.arrays import Floats
 
 from .reader import HyphyRun
 

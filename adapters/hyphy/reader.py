@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from fdr_plugin.arrays import Floats
+from fdr_plugin.core.arrays import Floats
+from fdr_plugin.core.evidence import SiteEvidence
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence
-from fdr_plugin.options import Options
+from fdr_plugin.io.source import Source
 from fdr_plugin.selection.family import fix_family
-from fdr_plugin.source import Source
 
 from ..folders import only_file
 from . import analyses

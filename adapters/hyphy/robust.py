@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from fdr_plugin.core.evidence import SiteEvidence
+from fdr_plugin.core.options import Options
+from fdr_plugin.core.threads import one_blas_thread
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence
-from fdr_plugin.options import Options
-from fdr_plugin.robust.evidence import with_robust
-from fdr_plugin.robust.from_grid import table_from_grid
-from fdr_plugin.robust.table import RateTable
-from fdr_plugin.threads import one_blas_thread
+from fdr_plugin.posterior.robust.evidence import with_robust
+from fdr_plugin.posterior.robust.from_grid import table_from_grid
+from fdr_plugin.posterior.robust.table import RateTable
 
 from .rate_grid import NoGrid, read_rate_grid
 from .reader import HyphyRun

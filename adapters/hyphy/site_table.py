@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fdr_plugin.arrays import Floats, Ints
+from fdr_plugin.core.arrays import Floats, Ints
 from fdr_plugin.errors import InputError
 
 from .analyses import B_STILL, FEL, FUBAR, SLAC, Analysis

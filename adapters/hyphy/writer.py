@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
+from fdr_plugin.core.results import Results, Selection
 from fdr_plugin.errors import InputError
-from fdr_plugin.results import Results, Selection
 from fdr_plugin.selection.family import spell
 
 from .analyses import FEL, SLAC

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from fdr_plugin.core.evidence import SiteEvidence
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence
 from fdr_plugin.hookspecs import Adapter, hookimpl
-from fdr_plugin.options import Options
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 if TYPE_CHECKING:
     from fdr_plugin.codon.fitted import FittedModel

@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from fdr_plugin import __version__
-from fdr_plugin.codon.fit import Fitter
 from fdr_plugin.codon.fitted import FittedModel
+from fdr_plugin.codon.fitting.fitter import Fitter
 from fdr_plugin.codon.frequencies import find_scheme
 from fdr_plugin.codon.models import Model, find_pair
-from fdr_plugin.codon.posteriors import beb_prior, has_beb, neb_prior
+from fdr_plugin.core.evidence import PosteriorType, SiteEvidence
+from fdr_plugin.core.options import Options
+from fdr_plugin.core.threads import one_blas_thread
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import PosteriorType, SiteEvidence
-from fdr_plugin.options import Options
+from fdr_plugin.io.source import Source
 from fdr_plugin.phylo.alignment import Alignment
 from fdr_plugin.phylo.alignment_files import read_alignments
 from fdr_plugin.phylo.codes import find_code
 from fdr_plugin.phylo.encoding import encode
+from fdr_plugin.posterior.empirical_bayes import beb_prior, has_beb, neb_prior
 from fdr_plugin.selection.stored import equal_rates_assumption
-from fdr_plugin.source import Source
-from fdr_plugin.threads import one_blas_thread
 
 from .inputs import check_kappa, frequencies_for, topology_for
 from .record import record_of
@@ -90,7 +90,7 @@ def fit_evidence(
             origin=fitted,
         )
         if wanted == "robust":
-            from fdr_plugin.robust.evidence import robust_from_fit
+            from fdr_plugin.posterior.robust.evidence import robust_from_fit
 
             evidence = robust_from_fit(evidence, fitted)
     return [evidence]

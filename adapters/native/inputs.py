@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from fdr_plugin.codon.alignment import CodonAlignment
+from fdr_plugin.codon.fitting.surface import KAPPA, LENGTH
 from fdr_plugin.codon.frequencies import CodonFrequencies, observed_frequencies
 from fdr_plugin.codon.models import Model
 from fdr_plugin.codon.rates import RateMatrix
-from fdr_plugin.codon.surface import KAPPA, LENGTH
 from fdr_plugin.codon.topology import Topology
+from fdr_plugin.core.evidence import Step
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import Step
-from fdr_plugin.options import Options
 from fdr_plugin.phylo.alignment import Alignment
 from fdr_plugin.phylo.matching import match_tree
 from fdr_plugin.phylo.trees import load_tree

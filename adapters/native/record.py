@@ -9,8 +9,8 @@ from fdr_plugin.codon.fitted import FittedModel
 from fdr_plugin.codon.frequencies import CodonFrequencies
 from fdr_plugin.codon.mixture import Mixture, SiteClasses
 from fdr_plugin.codon.topology import Topology
+from fdr_plugin.core.evidence import SiteEvidence
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence
 from fdr_plugin.phylo.alignment import Alignment
 from fdr_plugin.phylo.codes import find_code
 from fdr_plugin.phylo.encoding import encode

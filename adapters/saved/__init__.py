@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from fdr_plugin.core.evidence import VALUE_COLUMN, GeneTest, SiteEvidence
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import VALUE_COLUMN, GeneTest, SiteEvidence
 from fdr_plugin.hookspecs import Adapter, hookimpl
-from fdr_plugin.options import Options
+from fdr_plugin.io.source import Source
 from fdr_plugin.output.json import SCHEMA
 from fdr_plugin.selection.stored import as_asked
-from fdr_plugin.source import Source
 
 _SCHEMA_KEY = re.compile(r'"schema"\s*:')
 _COPIED = ("model", "posterior_type", "n_tests", "unlisted_at_most", "lnL", "program", "assumes")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from fdr_plugin.evidence import SiteEvidence
+from fdr_plugin.core.evidence import SiteEvidence
+from fdr_plugin.core.options import Options
 from fdr_plugin.hookspecs import Adapter, hookimpl
-from fdr_plugin.options import Options
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 
 def _recognises(source: Source, options: Options) -> bool:

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 from .cells import parse_number
 from .table import Row, Table

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fdr_plugin.arrays import Floats, Ints
-from fdr_plugin.options import Options
+from fdr_plugin.core.arrays import Floats, Ints
+from fdr_plugin.core.options import Options
 
 from .table import Table
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from fdr_plugin.arrays import Floats
-from fdr_plugin.evidence import Step
+from fdr_plugin.core.arrays import Floats
+from fdr_plugin.core.evidence import Step
 
 from ..hyphy.analyses import one_sided
 from . import headers

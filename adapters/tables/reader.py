@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdr_plugin.arrays import Floats, Ints
+from fdr_plugin.core.arrays import Floats, Ints
+from fdr_plugin.core.evidence import SiteEvidence, Step
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.evidence import SiteEvidence, Step
-from fdr_plugin.options import Options
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 from ..folders import only_file
 from . import columns, headers

@@ -4,11 +4,11 @@ import numpy as np
 
 from ..codon.fitted import FittedModel
 from ..codon.models import NULLS
+from ..core.evidence import SiteEvidence
+from ..core.options import Options
 from ..errors import InputError
-from ..evidence import SiteEvidence
 from ..fitted_models import fitted_model
 from ..hookspecs import Decision, Exactness
-from ..options import Options
 from ..recompute import PRIORS
 from ..selection.family import restrictions
 from ..selection.level import within_level

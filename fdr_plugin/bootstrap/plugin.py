@@ -1,8 +1,8 @@
 """Registers the bootstrap, without loading the codon engine."""
 
-from ..evidence import SiteEvidence
+from ..core.evidence import SiteEvidence
+from ..core.options import Options
 from ..hookspecs import Decision, Method, hookimpl
-from ..options import Options
 
 
 @hookimpl

@@ -7,18 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats
 from ..codon.alignment import CodonAlignment
-from ..codon.fit import Fitter
+from ..codon.evolve import evolve, with_gaps_of
 from ..codon.fitted import FittedModel
+from ..codon.fitting.fitter import Fitter
 from ..codon.frequencies import FITTED_SCHEMES, observed_frequencies
 from ..codon.mixture import Mixture, SiteClasses, SitePosteriors
 from ..codon.models import MODELS
-from ..codon.posteriors import Prior
-from ..codon.simulate import evolve, with_gaps_of
-from ..options import Statistic
-from ..threads import one_blas_thread
-from ..workers import worker_pool
+from ..core.arrays import Bools, Floats
+from ..core.options import Statistic
+from ..core.threads import one_blas_thread
+from ..core.workers import worker_pool
+from ..posterior.empirical_bayes import Prior
 
 # Replicates side by side share their transition matrices and many subtree patterns.
 _SITES_AT_ONCE = 5000

@@ -12,8 +12,8 @@ from contextlib import suppress
 
 import click
 
+from ..core.threads import ONE_THREAD
 from ..errors import InputError
-from ..threads import ONE_THREAD
 from .group import PipeClosed, program
 
 _FAILED, _UNUSABLE_INPUT, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141

@@ -7,14 +7,15 @@ from typing import Any
 
 import click
 
-from .. import api, registry
+from .. import api
+from ..core import registry
+from ..core.options import Options
+from ..core.results import Results, format_by_ending
 from ..errors import InputError
-from ..figures.formats import figure_format
-from ..files import check_destination
 from ..hookspecs import Writer
-from ..options import Options
+from ..io.files import check_destination
+from ..output.figures.formats import figure_format
 from ..output.text import printable
-from ..results import Results, format_by_ending
 
 _MOST_NOTES = 20
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from .. import registry
+from ..core import registry
+from ..core.options import CHOICES, Options
 from ..hookspecs import Method, Writer
-from ..options import CHOICES, Options
 
 INPUT = click.Path(readable=False, allow_dash=True)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..core.arrays import Bools, Ints
 from .genetic_code import GeneticCode
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..arrays import Floats, Ints
+from ..core.arrays import Floats, Ints
 from .alignment import CodonAlignment
 from .frequencies import CodonFrequencies
-from .likelihood import Likelihood
+from .kernel.likelihood import Likelihood
 from .mixture import Mixture, SiteClasses, mix
 from .rates import RateMatrix
 from .topology import Topology

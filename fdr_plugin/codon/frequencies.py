@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..core.arrays import Bools, Floats, Ints
 from ..errors import InputError
 from .alignment import CodonAlignment
 from .genetic_code import BASES, GeneticCode

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
 from ..errors import InputError
 from .mixture import Mixture, SiteClasses
 

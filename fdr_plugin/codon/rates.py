@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..core.arrays import Bools, Floats
 from .frequencies import CodonFrequencies, base_products, codon_bases
 from .genetic_code import GeneticCode
 

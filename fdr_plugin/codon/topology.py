@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..arrays import Bools, Floats, Ints
+from ..core.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

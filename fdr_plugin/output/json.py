@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
+from ..core.options import Options
+from ..core.results import Results, Selection
 from ..errors import InputError
-from ..file_names import as_text
-from ..options import Options
-from ..results import Results, Selection
+from ..io.file_names import as_text
+from ..io.source import Source
 from ..selection.estimates import compare
-from ..source import Source
 
 SCHEMA = 1
 

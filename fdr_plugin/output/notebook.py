@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..results import Selection
+from ..core.results import Selection
 from .summary import facts, strongest_rows, title
 
 _MOST_ROWS = 50

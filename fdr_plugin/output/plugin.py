@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from importlib import import_module
 
+from ..core.results import Results
 from ..hookspecs import Writer, hookimpl
-from ..results import Results
 from .json import render_json
 from .notebook import render_html
 from .text import render_text

@@ -5,9 +5,9 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ..evidence import POSTERIOR_NAMES, PosteriorType, SiteEvidence
+from ..core.evidence import POSTERIOR_NAMES, PosteriorType, SiteEvidence
+from ..core.results import Selection
 from ..residues.labels import reference_of, residue_label
-from ..results import Selection
 from ..selection.estimates import compare
 from ..selection.family import family_size
 from ..selection.gate import is_blocked

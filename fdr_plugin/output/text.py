@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from ..results import Results, Selection
+from ..core.results import Results, Selection
 from .summary import facts, selected_text, strongest_rows, title
 
 _WIDTH = 100

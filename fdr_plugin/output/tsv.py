@@ -1,6 +1,6 @@
 """One row a site."""
 
-from ..results import Results
+from ..core.results import Results
 from .cells import header_of, rows_of
 
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ..core.results import Results, Selection
 from ..errors import InputError
 from ..residues.labels import reference_of
-from ..results import Results, Selection
 
 
 class _Residue(NamedTuple):

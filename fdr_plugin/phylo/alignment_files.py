@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
-from ..source import Source
+from ..io.source import Source
 from .alignment import Alignment
 from .formats import alignment_format, is_biopython_alignment, is_instance
 from .limits import check_lines, check_size

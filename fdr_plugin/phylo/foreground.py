@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools
 from ..codon.topology import Topology
+from ..core.arrays import Bools
 from ..errors import InputError
 from .tip_names import loose, suggestion
 

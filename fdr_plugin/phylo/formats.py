@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from ..source import Source
+from ..io.source import Source
 from .alignment import Alignment
 
 Format = Literal["fasta", "phylip", "nexus", "clustal"]

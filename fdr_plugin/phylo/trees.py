@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
-from ..source import Source
+from ..io.source import Source
 from .formats import NEXUS_HEADER, is_instance
 from .newick import parse_newick
 from .tree import Node, Tree

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Ints
 from ..codon.genetic_code import ALL_CODONS, BASES, GeneticCode
+from ..core.arrays import Bools, Ints
 from .sequences import IUPAC
 
 _LETTERS = "".join(IUPAC)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Ints
+from ..core.arrays import Ints
+from ..core.evidence import SiteEvidence
 from ..errors import InputError
-from ..evidence import SiteEvidence
 from ..selection.family import numbered_sites
 from .protein import STOP, UNKNOWN, Protein
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from .. import registry
 from ..codon.genetic_code import GeneticCode
+from ..core import registry
+from ..core.evidence import SiteEvidence
+from ..core.options import Options
 from ..errors import InputError
-from ..evidence import SiteEvidence
-from ..options import Options
 from ..phylo.alignment import Alignment
 from ..phylo.alignment_files import load_alignment
 from ..phylo.codes import find_code

@@ -1,6 +1,6 @@
 """What people call a site."""
 
-from ..evidence import SiteEvidence
+from ..core.evidence import SiteEvidence
 
 
 def reference_of(evidence: SiteEvidence) -> str | None:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Ints
 from ..codon.genetic_code import ALL_CODONS, GeneticCode
+from ..core.arrays import Bools, Ints
 from ..phylo.triplets import Triplets
 
 GAP, UNKNOWN, STOP = "-", "X", "*"

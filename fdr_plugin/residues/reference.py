@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from ..errors import InputError
+from ..io.source import Source
 from ..phylo.alignment import Alignment
 from ..phylo.alignment_files import read_alignments
 from ..phylo.formats import looks_like_alignment
-from ..source import Source
 
 _MOST_NAMED = 5
 

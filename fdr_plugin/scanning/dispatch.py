@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from .. import __version__
+from ..core.options import Options
 from ..errors import InputError
-from ..options import Options
 from .executors import Executor
 from .worker import Failure, Job, Outcome, run_batch
 

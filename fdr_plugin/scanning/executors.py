@@ -5,8 +5,8 @@ from concurrent.futures import BrokenExecutor, Future
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import Any, Protocol
 
+from ..core.workers import worker_pool
 from ..errors import InputError
-from ..workers import worker_pool
 
 # Waiting tasks tell an adaptive cluster to grow.
 _SPARE_DASK_TASKS = 16

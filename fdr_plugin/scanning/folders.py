@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from .. import registry
+from ..core import registry
+from ..core.options import Options
 from ..errors import InputError
-from ..file_names import Role, as_text, role_of
-from ..options import Options
-from ..source import Source
+from ..io.file_names import Role, as_text, role_of
+from ..io.source import Source
 from .layout import OWN_FILES, STORE
 from .task import Task, gene_in_study, listing, without_model
 

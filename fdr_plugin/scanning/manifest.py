@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import InputError
-from ..file_names import as_text, role_of
-from ..source import Source
+from ..io.file_names import as_text, role_of
+from ..io.source import Source
 from .task import Task, gene_in_study
 
 _SPELLINGS = {

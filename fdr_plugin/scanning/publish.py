@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..file_names import as_text
-from ..files import write_atomically
-from ..options import Options
+from ..core.options import Options
+from ..io.file_names import as_text
+from ..io.files import write_atomically
+from ..io.source import Source
 from ..output.cells import header_of, rows_of
 from ..output.json import dumps, options_record
-from ..source import Source
 from .layout import GENES, SITES, SUMMARY
 from .record import Gene
 from .result import SCHEMA

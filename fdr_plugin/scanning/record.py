@@ -8,9 +8,9 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from ..arrays import Floats
-from ..evidence import GeneTest, SiteEvidence
-from ..robust.study import GeneSummary
+from ..core.arrays import Floats
+from ..core.evidence import GeneTest, SiteEvidence
+from ..posterior.robust.study import GeneSummary
 
 _FACTS = (
     "kind",

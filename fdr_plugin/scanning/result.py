@@ -12,9 +12,9 @@ from typing import Any
 
 import orjson
 
+from ..core.evidence import Step
 from ..errors import InputError
-from ..evidence import Step
-from ..files import check_report_destination, write_atomically
+from ..io.files import check_report_destination, write_atomically
 from ..output.cells import parse_rows
 from ..output.text import printable
 from .layout import GENES, OWN_FILES, SITES, SUMMARY

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats
-from ..robust.study import has_selection, site_posteriors, study_support
+from ..core.arrays import Bools, Floats
+from ..posterior.robust.study import has_selection, site_posteriors, study_support
 from ..selection.level import within_level
 from ..selection.posteriors import direct_rule
 from ..selection.pvalues import benjamini_hochberg

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .. import registry
+from ..core import registry
+from ..core.options import Options
 from ..errors import InputError
-from ..file_names import as_text
-from ..files import check_destination
-from ..options import Options
-from ..source import Source
+from ..io.file_names import as_text
+from ..io.files import check_destination
+from ..io.source import Source
 from .dispatch import Dispatch
 from .executors import open_executor
 from .folders import tasks_in

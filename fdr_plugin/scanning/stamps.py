@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
-from .. import __version__, registry
-from ..options import Options
+from .. import __version__
+from ..core import registry
+from ..core.options import Options
 from ..phylo.tree import Tree
 from ..selection.plugin import ARRAY_METHODS
 from .task import Task, listing

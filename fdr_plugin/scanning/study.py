@@ -7,13 +7,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from .. import registry
 from ..api import select_sites
-from ..arrays import Floats
+from ..core import registry
+from ..core.arrays import Floats
+from ..core.evidence import DEFAULT_METHOD, SiteEvidence
+from ..core.options import Options
 from ..errors import InputError
-from ..evidence import DEFAULT_METHOD, SiteEvidence
 from ..hookspecs import Decision, Method
-from ..options import Options
 from ..selection.family import family_size
 from ..selection.level import within_level
 from .record import Gene

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 import orjson
 
-from ..evidence import VALUE_COLUMN, SiteEvidence
+from ..core.evidence import VALUE_COLUMN, SiteEvidence
 from ..output.cells import header_of, rows_of
 from ..selection.posteriors import local_fdr
 from .record import Gene

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..file_names import HYPHY_TAGS, as_text, gene_of
+from ..io.file_names import HYPHY_TAGS, as_text, gene_of
 
 # M1 and M2 are left out, as they are also the names of genes.
 _ANALYSES = f"{HYPHY_TAGS}|m0|m1a|m2a|m3|m7|m8|m8a|bsa|alt|null|fdr"

@@ -10,16 +10,16 @@ import numpy as np
 
 from .. import __version__
 from ..api import read_fits, select_sites
-from ..arrays import Floats
+from ..core.arrays import Floats
+from ..core.evidence import SiteEvidence
+from ..core.options import Options
+from ..core.results import Selection
+from ..core.threads import one_blas_thread
 from ..errors import InputError
-from ..evidence import SiteEvidence
-from ..file_names import as_text
-from ..options import Options
-from ..results import Selection
-from ..robust.study import GeneSummary, summarise
+from ..io.file_names import as_text
+from ..io.source import Source, recording_reads
+from ..posterior.robust.study import GeneSummary, summarise
 from ..selection.level import within_level
-from ..source import Source, recording_reads
-from ..threads import one_blas_thread
 from .folders import sources_in
 from .record import Record, record_of
 from .stamps import file_states, runs_with_the_fit, stamp_of

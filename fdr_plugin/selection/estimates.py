@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..evidence import SiteEvidence
+from ..core.arrays import Floats
+from ..core.evidence import SiteEvidence
 from ..hookspecs import Decision, Exactness
 from .family import family_size
 from .posteriors import above_threshold, direct_rule, false_count_interval, local_fdr

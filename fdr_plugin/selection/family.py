@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints
+from ..core.arrays import Ints
+from ..core.evidence import SiteEvidence
+from ..core.options import Options
 from ..errors import InputError
-from ..evidence import SiteEvidence
-from ..options import Options
 
 
 def fix_family(evidence: SiteEvidence, options: Options) -> SiteEvidence:

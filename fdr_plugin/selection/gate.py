@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..evidence import SiteEvidence
+from ..core.evidence import SiteEvidence
 from ..hookspecs import Decision
 
 _UNTESTED = (

@@ -1,6 +1,6 @@
 """Compares q-values with the level."""
 
-from ..arrays import Bools, Floats
+from ..core.arrays import Bools, Floats
 
 _NOISE = 1e-9
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..evidence import Kind, SiteEvidence
+from ..core.evidence import Kind, SiteEvidence
+from ..core.options import Options
 from ..hookspecs import Decision, Method, hookimpl
-from ..options import Options
 from . import posterior_methods, pvalue_methods, pvalues
 from .pvalue_methods import adjusted
 

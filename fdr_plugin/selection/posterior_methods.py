@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..evidence import SiteEvidence
+from ..core.arrays import Bools, Floats
+from ..core.evidence import SiteEvidence
+from ..core.options import Options
 from ..hookspecs import Decision, Exactness
-from ..options import Options
 from .posteriors import above_threshold, direct_q_values, direct_rule, has_room_for, share_with
 
 _NOTES: dict[Exactness, tuple[str, ...]] = {

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..core.arrays import Bools, Floats
 from .level import within_level
 
 _EXACT_INTERVAL_UP_TO = 2000

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ..arrays import Floats
+from ..core.arrays import Floats
+from ..core.evidence import SiteEvidence
+from ..core.options import Options
 from ..errors import InputError
-from ..evidence import SiteEvidence
 from ..hookspecs import Decision
-from ..options import Options
 from . import pvalues
 from .family import family_size
 from .level import within_level

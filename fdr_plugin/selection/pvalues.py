@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..core.arrays import Floats, Ints
 
 STOREY_LAMBDA = 0.5
 

@@ -5,10 +5,10 @@ from typing import get_args
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
+from ..core.evidence import PosteriorType, SiteEvidence
+from ..core.options import Options
 from ..errors import InputError
-from ..evidence import PosteriorType, SiteEvidence
-from ..options import Options
 
 ROBUST_ASSUMPTION = (
     "one tree, a correct alignment and single-base changes; rates and omega may vary among sites"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..core.arrays import Bools, Floats
 from .level import within_level
 
 

@@ -7,7 +7,7 @@ not bound the false share of all lists taken together.
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
 from .pvalues import benjamini_hochberg
 
 

@@ -17,7 +17,7 @@ from statistics import geometric_mean, median
 import fdr_plugin
 from fdr_plugin.phylo.encoding import decode
 from fdr_plugin.phylo.export import to_fasta, to_newick
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
 from tests.benchmarks.timing import PROGRAM
 from tests.peers import cpu_seconds, real_gene, run_codeml, run_hyphy, simulated_gene
 

@@ -21,7 +21,7 @@ import numpy as np
 
 import fdr_plugin
 from fdr_plugin import Scan
-from fdr_plugin.robust.study import N_KINDS, GeneSummary
+from fdr_plugin.posterior.robust.study import N_KINDS, GeneSummary
 from fdr_plugin.scanning.publish import publish
 from fdr_plugin.scanning.record import record_of
 from fdr_plugin.scanning.store import open_store

@@ -6,8 +6,8 @@ import re
 import pytest
 from fdr_adapters.codeml import fdr_fitted_model
 
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
 
 RUNS = ["branch-site", "cleaned", "m3-mitochondrial", "m8", "two-data-sets"]
 JUNK = ["", "nan", "-nan", "inf", "-1", "0", "1e999", "9" * 30, "9" * 5000, "1.#QO", "x", "(", "²"]

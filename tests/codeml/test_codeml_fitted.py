@@ -3,10 +3,10 @@
 import pytest
 from fdr_adapters import codeml
 
-from fdr_plugin.codon.posteriors import beb_prior, neb_prior
+from fdr_plugin.core.options import Options
+from fdr_plugin.core.threads import one_blas_thread
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
-from fdr_plugin.threads import one_blas_thread
+from fdr_plugin.posterior.empirical_bayes import beb_prior, neb_prior
 
 OWN = [
     "example",

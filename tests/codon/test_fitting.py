@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fdr_plugin.codon.fit import Fitter
+from fdr_plugin.codon.fitting.fitter import Fitter
 from fdr_plugin.codon.frequencies import observed_frequencies
 from fdr_plugin.codon.models import MODELS, NULLS, find_pair
-from fdr_plugin.codon.posteriors import neb_prior
-from fdr_plugin.codon.scenarios import custom_scenario
-from fdr_plugin.simulation import simulate
+from fdr_plugin.posterior.empirical_bayes import neb_prior
+from fdr_plugin.simulation.genes import simulate
+from fdr_plugin.simulation.scenarios import custom_scenario
 from tests.codeml_agreement import compare
 from tests.codeml_cases import real_case, varied_case
 

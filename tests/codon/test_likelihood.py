@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from scipy.linalg import expm
 
-from fdr_plugin.codon import likelihood as likelihood_module
 from fdr_plugin.codon.fitted import FittedModel
+from fdr_plugin.codon.fitting.surface import Point, Problem, Surface
 from fdr_plugin.codon.frequencies import FITTED_SCHEMES, observed_frequencies
-from fdr_plugin.codon.likelihood import Likelihood
+from fdr_plugin.codon.kernel import likelihood as likelihood_module
+from fdr_plugin.codon.kernel.likelihood import Likelihood
+from fdr_plugin.codon.kernel.transitions import Transitions
 from fdr_plugin.codon.mixture import Mixture
 from fdr_plugin.codon.models import MODELS
-from fdr_plugin.codon.surface import Point, Problem, Surface
 from fdr_plugin.codon.topology import Topology
-from fdr_plugin.codon.transitions import Transitions
 from fdr_plugin.phylo.encoding import decode, encode
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
 from tests.codon import slow_likelihood
 
 VALUES = {"w": 0.4, "conserved": 0.6, "w0": 0.1, "selected": 0.2, "w2": 6}

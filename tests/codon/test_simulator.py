@@ -6,11 +6,11 @@ from scipy.stats import chi2_contingency
 
 from fdr_plugin.codon.frequencies import CodonFrequencies, base_products
 from fdr_plugin.codon.genetic_code import ALL_CODONS, genetic_code
-from fdr_plugin.codon.random_trees import random_tree
-from fdr_plugin.codon.scenarios import custom_scenario
 from fdr_plugin.phylo.alignment_files import load_alignment
 from fdr_plugin.phylo.encoding import encode
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
+from fdr_plugin.simulation.random_trees import random_tree
+from fdr_plugin.simulation.scenarios import custom_scenario
 from tests.codon.slow_likelihood import rate_matrix
 
 CODE = genetic_code(1)

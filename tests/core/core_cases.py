@@ -3,7 +3,7 @@
 import numpy as np
 
 from fdr_plugin import SiteEvidence
-from fdr_plugin.gene_test import likelihood_ratio_test
+from fdr_plugin.core.gene_test import likelihood_ratio_test
 
 
 def evidence(values, **fields):

@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 from core_cases import evidence
 
-from fdr_plugin import Options, api, select, source
+from fdr_plugin import Options, api, select
 from fdr_plugin.cli.commands import fit as fit_command
 from fdr_plugin.cli.commands import select as select_command
+from fdr_plugin.io import source
 
 COMMAND = [sys.executable, "-m", "fdr_plugin"]
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "codeml"

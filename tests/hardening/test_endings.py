@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from fdr_plugin import select
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
 from tests.waiting import until
 
 COMMAND = [sys.executable, "-m", "fdr_plugin"]

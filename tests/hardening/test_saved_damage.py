@@ -7,7 +7,7 @@ import pytest
 
 from fdr_plugin import fit, select
 from fdr_plugin.errors import InputError
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "hyphy"
 

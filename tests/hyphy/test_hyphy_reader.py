@@ -9,9 +9,9 @@ from fdr_adapters.hyphy import fdr_alignment
 from fdr_adapters.hyphy.rate_grid import read_rate_grid
 from fdr_adapters.hyphy.reader import read_result
 
+from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
-from fdr_plugin.options import Options
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 SIMULATED_POSITIVE = {13, 14, 16, 18, 32, 33, 40, 63, 64, 79}
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 
 def entries(real):

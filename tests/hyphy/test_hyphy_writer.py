@@ -2,7 +2,7 @@
 
 import json
 
-from fdr_plugin.source import Source
+from fdr_plugin.io.source import Source
 
 
 def written(cli, path, *args):

@@ -1,6 +1,6 @@
 import pytest
 
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
 
 
 @pytest.fixture(scope="session")

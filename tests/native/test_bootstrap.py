@@ -6,8 +6,8 @@ import pytest
 
 import fdr_plugin
 from fdr_plugin.bootstrap import replicates
+from fdr_plugin.codon.evolve import with_gaps_of
 from fdr_plugin.codon.mixture import Mixture, SiteClasses
-from fdr_plugin.codon.simulate import with_gaps_of
 from fdr_plugin.selection.thresholds import Thresholds
 
 RUNS = Path(__file__).parents[1] / "codeml" / "runs"

@@ -8,6 +8,7 @@ import pytest
 from Bio import Align, AlignIO
 
 from fdr_plugin.errors import InputError
+from fdr_plugin.io.source import Source
 from fdr_plugin.phylo.alignment_files import load_alignment, read_alignments
 from fdr_plugin.phylo.codes import find_code
 from fdr_plugin.phylo.encoding import encode
@@ -15,7 +16,6 @@ from fdr_plugin.phylo.export import to_fasta, to_newick
 from fdr_plugin.phylo.formats import looks_like_alignment
 from fdr_plugin.phylo.matching import match_tree
 from fdr_plugin.phylo.trees import load_tree, read_trees
-from fdr_plugin.source import Source
 
 NAMES = ("cat", "rat", "human")
 A, B, C = ROWS = ("ATGGCCAAATTT", "ATGGCT---TTC", "ATGGNCAAATTT")

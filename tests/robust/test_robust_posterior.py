@@ -7,17 +7,17 @@ from scipy.special import logsumexp
 
 import fdr_plugin
 from fdr_plugin.codon.mixture import SiteClasses
-from fdr_plugin.codon.scenarios import SCENARIOS
 from fdr_plugin.phylo.encoding import decode
-from fdr_plugin.robust import prior
-from fdr_plugin.robust.explanations import explain
-from fdr_plugin.robust.from_fit import rate_table
-from fdr_plugin.robust.from_grid import table_from_grid
-from fdr_plugin.robust.posterior import RobustPosterior, tempered
-from fdr_plugin.robust.study import N_KINDS, has_selection, study_support, summarise
-from fdr_plugin.robust.weights import integrate_weights
+from fdr_plugin.posterior.robust import prior
+from fdr_plugin.posterior.robust.explanations import explain
+from fdr_plugin.posterior.robust.from_fit import rate_table
+from fdr_plugin.posterior.robust.from_grid import table_from_grid
+from fdr_plugin.posterior.robust.posterior import RobustPosterior, tempered
+from fdr_plugin.posterior.robust.study import N_KINDS, has_selection, study_support, summarise
+from fdr_plugin.posterior.robust.weights import integrate_weights
 from fdr_plugin.scanning.rules import shared_prior_rule
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
+from fdr_plugin.simulation.scenarios import SCENARIOS
 from tests.peers import REAL_GENES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

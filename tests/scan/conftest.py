@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
 from tests.waiting import until
 
 # A gene file holds a command and p-values. Each reading is logged, with the reader's process id.

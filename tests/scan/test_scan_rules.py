@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control as bh
 
-from fdr_plugin.robust.study import N_KINDS, has_selection, site_posteriors, study_support
+from fdr_plugin.posterior.robust.study import N_KINDS, has_selection, site_posteriors, study_support
 from fdr_plugin.scanning.rules import pooled_rule, shared_prior_rule, simes_rule, two_level_rule
 from fdr_plugin.selection.posteriors import direct_q_values
 

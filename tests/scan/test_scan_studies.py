@@ -10,7 +10,7 @@ from scipy.stats import false_discovery_control as bh
 
 import fdr_plugin
 from fdr_plugin import InputError, Scan, scan
-from fdr_plugin.robust.study import summarise
+from fdr_plugin.posterior.robust.study import summarise
 from fdr_plugin.scanning.rules import shared_prior_rule
 
 pytestmark = pytest.mark.usefixtures("in_process")

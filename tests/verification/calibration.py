@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from fdr_plugin.robust.posterior import RobustPosterior
+from fdr_plugin.posterior.robust.posterior import RobustPosterior
 from fdr_plugin.selection.posteriors import above_threshold, direct_rule
 from tests.codeml_cases import SITE_SCENARIOS
 from tests.verification.data_sets import (

@@ -9,23 +9,23 @@ from pathlib import Path
 
 import numpy as np
 
-from fdr_plugin.codon.fit import Fitter
 from fdr_plugin.codon.fitted import FittedModel
+from fdr_plugin.codon.fitting.fitter import Fitter
 from fdr_plugin.codon.frequencies import observed_frequencies
 from fdr_plugin.codon.mixture import Mixture, SiteClasses
 from fdr_plugin.codon.models import find_pair
-from fdr_plugin.codon.posteriors import beb_prior, neb_prior
-from fdr_plugin.codon.scenarios import SCENARIOS
 from fdr_plugin.codon.topology import Topology
-from fdr_plugin.files import write_atomically
+from fdr_plugin.core.threads import one_blas_thread
+from fdr_plugin.core.workers import worker_pool
+from fdr_plugin.io.files import write_atomically
 from fdr_plugin.phylo.encoding import decode
 from fdr_plugin.phylo.matching import match_tree
 from fdr_plugin.phylo.trees import load_tree
-from fdr_plugin.robust.from_fit import rate_table
-from fdr_plugin.robust.table import RateTable
-from fdr_plugin.simulation import simulate
-from fdr_plugin.threads import one_blas_thread
-from fdr_plugin.workers import worker_pool
+from fdr_plugin.posterior.empirical_bayes import beb_prior, neb_prior
+from fdr_plugin.posterior.robust.from_fit import rate_table
+from fdr_plugin.posterior.robust.table import RateTable
+from fdr_plugin.simulation.genes import simulate
+from fdr_plugin.simulation.scenarios import SCENARIOS
 from tests.verification.damage import DAMAGE, damaged
 
 _SKEWED = [0.12, 0.2, 0.38, 0.3, 0.3, 0.22, 0.3, 0.18, 0.1, 0.42, 0.13, 0.35]

@@ -9,7 +9,7 @@ from functools import partial
 from fdr_adapters.hyphy.robust import rate_table
 
 import fdr_plugin
-from fdr_plugin.robust.posterior import RobustPosterior
+from fdr_plugin.posterior.robust.posterior import RobustPosterior
 from tests.codeml_cases import SITE_SCENARIOS
 from tests.peers import run_hyphy
 from tests.verification.calibration import judged, parser_of, print_row, summarised

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from fdr_plugin.bootstrap.replicates import Replicator
-from fdr_plugin.codon.posteriors import beb_prior, neb_prior
-from fdr_plugin.robust.posterior import RobustPosterior
+from fdr_plugin.posterior.empirical_bayes import beb_prior, neb_prior
+from fdr_plugin.posterior.robust.posterior import RobustPosterior
 from fdr_plugin.selection.posteriors import above_threshold, direct_rule
 from fdr_plugin.selection.thresholds import Thresholds
 from tests.verification.calibration import parser_of

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 import fdr_plugin
-from fdr_plugin.robust.posterior import RobustPosterior
-from fdr_plugin.robust.study import summarise
+from fdr_plugin.posterior.robust.posterior import RobustPosterior
+from fdr_plugin.posterior.robust.study import summarise
 from fdr_plugin.scanning.rules import shared_prior_rule
 from fdr_plugin.selection.posteriors import direct_rule
-from fdr_plugin.simulation import simulate
+from fdr_plugin.simulation.genes import simulate
 from tests.peers import run_codeml, run_hyphy, simulated_gene
 from tests.verification.calibration import parser_of
 from tests.verification.data_sets import (

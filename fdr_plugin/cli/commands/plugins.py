@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import click
 
-from ... import registry
+from ...core import registry
 from ...hookspecs import Adapter, Method, Writer
 
 

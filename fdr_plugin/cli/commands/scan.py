@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ...errors import InputError
-from ...files import check_report_destination
+from ...io.files import check_report_destination
 from ...output.text import printable
 from ...scanning.layout import GENES, OWN_FILES
 from ...scanning.run import scan

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from ...codon.scenarios import SCENARIOS, Scenario, custom_scenario
-from ...files import check_destination, write_together
-from ...simulation import simulate
+from ...io.files import check_destination, write_together
+from ...simulation.genes import simulate
+from ...simulation.scenarios import SCENARIOS, Scenario, custom_scenario
 from .. import flags
 
 

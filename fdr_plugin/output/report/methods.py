@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ... import __version__
-from ...evidence import SiteEvidence, Step
+from ...core.evidence import SiteEvidence, Step
+from ...core.results import Selection
 from ...hookspecs import Method
 from ...residues.labels import reference_of
-from ...results import Selection
 from ...selection.family import family_size, restrictions
 from ...selection.gate import is_blocked
 

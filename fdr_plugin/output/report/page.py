@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment
 
-from ...figures.scale import scale_of
-from ...results import Results, Selection
+from ...core.results import Results, Selection
+from ..figures.scale import scale_of
 from ..json import dumps, provenance
 from ..summary import facts
 from ..text import printable

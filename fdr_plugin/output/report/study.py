@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ... import registry
-from ...arrays import Bools, Floats
-from ...evidence import DEFAULT_METHOD, VALUE_COLUMN, Kind, SiteEvidence
-from ...figures.scale import Scale, scale_of
+from ...core import registry
+from ...core.arrays import Bools, Floats
+from ...core.evidence import DEFAULT_METHOD, VALUE_COLUMN, Kind, SiteEvidence
+from ...core.results import Selection
 from ...hookspecs import Decision
-from ...results import Selection
+from ..figures.scale import Scale, scale_of
 from .page import render_page, telling_columns
 from .study_methods import study_paragraph
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from ... import registry
-from ...evidence import DEFAULT_METHOD
-from ...options import Options
+from ...core import registry
+from ...core.evidence import DEFAULT_METHOD
+from ...core.options import Options
 from ...selection.family import spell
 from .methods import STEPS, cited_model, cited_program, rule_sentence, values_sentence
 

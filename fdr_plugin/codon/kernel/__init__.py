@@ -1,0 +1,1 @@
+"""Log-likelihoods and their gradients, for all classes of sites at once."""

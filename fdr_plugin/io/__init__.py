@@ -1,0 +1,1 @@
+"""One way to open input, and one to write output."""

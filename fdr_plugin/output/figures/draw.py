@@ -1,0 +1,169 @@
+"""Evidence along the gene, expected FDR by list length, and a bootstrap's thresholds."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.ticker import MaxNLocator
+
+from ...core.arrays import Floats
+from ...core.evidence import POSTERIOR_NAMES
+from ...errors import InputError
+from ...residues.labels import reference_of, residue_label
+from .scale import Scale, scale_of
+
+if TYPE_CHECKING:
+    from ...core.results import Selection
+
+# Okabe and Ito's colours. Shape and line style repeat what colour says.
+_SELECTED, _CUT, _OTHER = "#D55E00", "#0072B2", "#8C8C8C"
+_CUT_LINE: dict[str, Any] = {"color": _CUT, "linewidth": 1, "linestyle": "--"}
+_METHOD_NAMES = {"dp": "the direct rule", "bootstrap": "the bootstrap", "bh": "BH", "by": "BY"}
+_INCHES = (7.0, 4.6)
+_MOST_FITS, _MOST_LABELS = 6, 45
+_STYLE: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.fontsize": 7,
+    "text.parse_math": False,  # A name may hold dollar signs.
+    "text.usetex": False,
+}
+
+
+def draw(selections: Sequence[Selection]) -> Figure:
+    """One block of panels for each fit."""
+    if len(selections) > _MOST_FITS:
+        raise InputError(
+            f"--plot draws up to {_MOST_FITS} fits, and there are {len(selections)}; "
+            "give fewer inputs, choose with --model, or use --report"
+        )
+    with rc_context(_STYLE):
+        figure = Figure(figsize=(_INCHES[0], _INCHES[1] * len(selections)), layout="constrained")
+        blocks = figure.subfigures(len(selections), 1, squeeze=False)[:, 0]
+        for block, selection in zip(blocks, selections, strict=True):
+            _draw_fit(block, selection)
+    return figure
+
+
+def _draw_fit(block: SubFigure, selection: Selection) -> None:
+    scale = scale_of(selection)
+    lower = [_by_length] * (selection.q_values is not None) + [_spread] * bool(scale.thresholds)
+    grid = block.add_gridspec(
+        1 + bool(lower), len(lower) or 1, height_ratios=[3, 2][: 1 + bool(lower)]
+    )
+    _along_gene(block.add_subplot(grid[0, :]), selection, scale)
+    for place, panel in enumerate(lower):
+        panel(block.add_subplot(grid[1, place]), selection, scale)
+    block.suptitle(_title(selection), x=0.01, ha="left", fontweight="bold", fontsize=9)
+
+
+def _title(selection: Selection) -> str:
+    evidence = selection.evidence
+    kind = POSTERIOR_NAMES.get(evidence.posterior_type or "")
+    fit = ", ".join(filter(None, (_plain(evidence.gene), _plain(evidence.model or ""), kind)))
+    count = f"{selection.selected.sum():,} of {len(selection.selected):,} sites"
+    method = _METHOD_NAMES.get(selection.method.name, selection.method.name)
+    return textwrap.fill(f"{fit}: {count} by {method} at {_level(selection)}", 85)
+
+
+def _level(selection: Selection) -> str:
+    return f"\N{GREEK SMALL LETTER ALPHA} = {selection.alpha:g}"
+
+
+def _plain(name: str) -> str:
+    shown = "".join(char if char.isprintable() else " " for char in name)
+    return shown if len(shown) <= 60 else f"…{shown[-59:]}"
+
+
+def _along_gene(axes: Axes, selection: Selection, scale: Scale) -> None:
+    x, y, chosen = scale.positions, scale.heights, selection.selected
+    size = float(np.clip(1500 / scale.length, 1.5, 10))
+    axes.scatter(x[~chosen], y[~chosen], size, _OTHER, linewidths=0, label="Not selected")
+    axes.scatter(
+        x[chosen],
+        y[chosen],
+        size + 8,
+        _SELECTED,
+        marker="D",
+        linewidths=0,
+        label="Selected",
+        zorder=3,
+    )
+    if scale.cut is not None:
+        axes.axhline(scale.cut, **_CUT_LINE, label=f"{scale.cut_label} ({selection.threshold:.3g})")
+    if scale.usual is not None:
+        axes.axhline(scale.usual, color="black", lw=0.8, ls=":", label=scale.usual_label)
+    axes.set(xlabel=scale.position_label, ylabel=scale.height_label)
+    axes.set_xlim(0.5 - 0.01 * scale.length, 0.5 + 1.01 * scale.length)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    if scale.is_probability:
+        axes.set_ylim(-0.03, 1.04)
+    if 0 < chosen.sum() <= _MOST_LABELS:
+        _label_sites(axes, selection, scale)
+    # Below the axis, where it can hide no site.
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=4, borderaxespad=0)
+
+
+def _label_sites(axes: Axes, selection: Selection, scale: Scale) -> None:
+    """Name the selected sites above the plot, moved apart as far as they need."""
+    evidence = selection.evidence
+    rows = sorted(np.flatnonzero(selection.selected).tolist(), key=scale.positions.__getitem__)
+    sites = scale.positions[rows].astype(np.float64)
+    reference = reference_of(evidence)
+    if reference:
+        axes.set_xlabel(f"{scale.position_label}; labels are residues of {_plain(reference)}")
+    places, above = _moved_apart(sites, scale.length), axes.get_xaxis_transform()
+    # Plain lines, since annotations' arrows would double the time to draw.
+    leaders = [[(site, 1), (place, 1.05)] for site, place in zip(sites, places, strict=True)]
+    axes.add_collection(
+        LineCollection(leaders, color="black", linewidth=0.4, transform=above, clip_on=False),
+        autolim=False,
+    )
+    for row, site, place in zip(rows, sites, places, strict=True):
+        label = (residue_label(evidence, row) or "gap") if reference else f"{site:.0f}"
+        axes.text(
+            place, 1.06, label, transform=above, rotation=90, ha="center", va="bottom", size=7
+        )
+
+
+def _moved_apart(sites: Floats, length: int) -> Floats:
+    steps = np.arange(len(sites)) * length / (_MOST_LABELS + 5)
+    slack = sites - steps
+    middle = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    return np.asarray(np.clip(middle, 1, length - steps[-1]) + steps)
+
+
+def _by_length(axes: Axes, selection: Selection, scale: Scale) -> None:
+    assert selection.q_values is not None
+    q_values, listed = np.sort(selection.q_values), int(selection.selected.sum())
+    # Far beyond the level, the curve would only squeeze the part that matters.
+    reach = int(np.searchsorted(q_values, max(0.25, 2 * selection.alpha)))
+    shown = q_values[: max(reach + 1, listed + 1, 10)]
+    marker = "o" if len(shown) <= 60 else None
+    axes.plot(np.arange(1, len(shown) + 1), shown, color="black", lw=1, marker=marker, ms=2)
+    axes.axhline(selection.alpha, **_CUT_LINE, label=_level(selection))
+    if listed:
+        label = f"This list ({listed:,})"
+        axes.plot(listed, q_values[listed - 1], "D", color=_SELECTED, ms=5, label=label)
+    axes.set(xlabel="Sites in the list", ylabel=scale.q_label, xlim=(0, None))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.legend(loc="best")
+
+
+def _spread(axes: Axes, selection: Selection, scale: Scale) -> None:
+    axes.hist(scale.thresholds, bins=20, color=_OTHER, edgecolor="white", linewidth=0.4)
+    mean = float(np.mean(scale.thresholds))
+    axes.axvline(mean, **_CUT_LINE, label=f"Mean ({mean:.3g})")
+    unit = "posterior" if scale.is_probability else scale.height_label.lower()
+    axes.set(xlabel=f"Threshold ({unit})", ylabel="Bootstrap replicates")
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.legend(loc="best")

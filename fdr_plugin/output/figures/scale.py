@@ -1,0 +1,77 @@
+"""What the axes of a figure mean, for Matplotlib and the report alike."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints
+from ...selection.estimates import USUAL_THRESHOLD
+
+if TYPE_CHECKING:
+    from ...core.results import Selection
+
+_FWER_METHODS = ("holm", "bonferroni", "kfwer")
+_USUAL_P_VALUE = 0.05
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Scale:
+    """Evidence as heights that rise with its strength."""
+
+    positions: Ints
+    length: int
+    position_label: str
+    heights: Floats
+    height_label: str
+    is_probability: bool
+    is_log_p: bool
+    cut: float | None
+    cut_label: str
+    usual: float | None
+    """The height of the customary rule, where this scale has one."""
+    usual_label: str
+    q_label: str
+    thresholds: list[float]
+    """Of a bootstrap's replicates."""
+
+
+def scale_of(selection: Selection) -> Scale:
+    evidence, decision = selection.evidence, selection.decision
+    positions = evidence.source_sites if evidence.sites is None else evidence.sites
+    heights, label, cut = evidence.values, "Posterior probability of ω > 1", selection.threshold
+    usual: float | None = USUAL_THRESHOLD
+    if evidence.kind == "pvalue":
+        # A p-value of 0 stands a step above the strongest other one.
+        floor = heights[heights > 0].min(initial=1e-3) / 10 or 5e-324
+        heights, label = -np.log10(np.maximum(heights, floor)), "\N{MINUS SIGN}log₁₀ p"
+        cut = None if cut is None else float(-np.log10(max(cut, floor)))
+        usual = float(-np.log10(_USUAL_P_VALUE))
+    elif decision.details.get("statistic") == "log likelihood ratio":
+        heights = np.asarray(decision.columns["log_likelihood_ratio"], dtype=np.float64)
+        label, usual = "Log likelihood ratio", None
+    is_fwer = selection.method.name in _FWER_METHODS
+    rate = f"{'FWER' if is_fwer else 'FDR'} cut"
+    return Scale(
+        positions=positions,
+        length=max(
+            int(positions.max(initial=1)),
+            evidence.n_tests or 0,
+            evidence.details.get("residues", {}).get("n_columns", 0),
+        ),
+        position_label="Site, as the source numbered it"
+        if evidence.sites is None
+        else "Alignment column (codons)",
+        heights=heights,
+        height_label=label,
+        is_probability=heights is evidence.values,
+        is_log_p=evidence.kind == "pvalue",
+        cut=cut,
+        cut_label="Fixed cut" if selection.method.name == "threshold" else rate,
+        usual=usual,
+        usual_label="Unadjusted p = 0.05" if evidence.kind == "pvalue" else "Posterior 0.95",
+        q_label="Adjusted p-value" if is_fwer else "Expected FDR (q-value)",
+        thresholds=list(decision.details.get("thresholds", ())),
+    )

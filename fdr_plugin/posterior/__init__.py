@@ -1,0 +1,1 @@
+"""From a reading to the posterior of each site."""

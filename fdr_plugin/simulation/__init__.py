@@ -1,0 +1,1 @@
+"""Simulated genes, with the truth about each site."""
