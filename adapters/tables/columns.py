@@ -26,7 +26,7 @@ def is_own_output(table: Table) -> bool:
 
 def site_column(table: Table, options: Options) -> int:
     if options.site_column:
-        return _named(table, options.site_column)
+        return named_column(table, options.site_column)
     if is_own_output(table):
         return table.plain_headers.index("source site")
     ranks = {
@@ -58,7 +58,7 @@ def site_column(table: Table, options: Options) -> int:
 def value_columns(table: Table, options: Options) -> list[ValueColumn]:
     """One column, except that our own TSV may hold fits of both kinds."""
     if options.column:
-        found = [_asked_for(table, _named(table, options.column), options)]
+        found = [_asked_for(table, named_column(table, options.column), options)]
     elif is_own_output(table):
         own: dict[str, Kind] = {"posterior": "posterior", "p value": "pvalue"}
         found = [
@@ -76,7 +76,7 @@ def value_columns(table: Table, options: Options) -> list[ValueColumn]:
     return found
 
 
-def _named(table: Table, name: str) -> int:
+def named_column(table: Table, name: str) -> int:
     for key in (str, str.casefold, headers.plain):
         found = [n for n, header in enumerate(table.headers) if key(header) == key(name.strip())]
         if len(found) == 1:
@@ -143,7 +143,7 @@ def _no_evident_column(table: Table, candidates: list[int]) -> str:
 def _kind(table: Table, column: int) -> Kind | None:
     header = table.headers[column]
     method = method_of_layout(table)
-    if headers.may_be_slac(header) and method == "SLAC":
+    if method == "SLAC" and (headers.may_be_slac(header) or headers.is_slac_2_2(header)):
         return "pvalue"
     if header.lower() == "p" and (table.find("lrt") is not None or method == "MEME"):
         return "pvalue"

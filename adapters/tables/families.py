@@ -64,11 +64,16 @@ def _shape(row: Row) -> list[bool]:
     return [bool(number) for number in _TOKEN.findall(" ".join(row.cells))]
 
 
-def split_families(table: Table, sites: Ints, *, is_typed: bool) -> list[Family]:
+def split_families(
+    table: Table, sites: Ints, gene_column: int | None, *, is_typed: bool
+) -> list[Family]:
     """Where people typed the labels, they vary in spelling, and an empty one continues the last."""
     gene, model = _gene_column(table), table.find(*_MODEL_NAMES)
     runs = [column for name in _RUN_NAMES if (column := table.find(name)) is not None]
-    if gene is None and runs:
+    if gene_column is not None:
+        runs = [column for column in (gene, *runs) if column is not None and column != gene_column]
+        gene = gene_column
+    elif gene is None and runs:
         gene = runs.pop(0)
     labels = [_labels(table, column, is_typed) for column in (gene, model, *runs)]
     groups: Groups = {}

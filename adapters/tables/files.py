@@ -7,6 +7,7 @@ from ..folders import matching_files
 from ..hyphy.files import is_json
 from .beb_list import is_beb_list
 from .layout import find_splitter
+from .screen import is_screen_output
 from .workbook import is_workbook
 
 _SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".res", ".xlsx"}
@@ -21,4 +22,5 @@ def _is_table(source: Source, options: Options) -> bool:
         return True
     if is_json(source):
         return False
-    return is_beb_list(source.text) or find_splitter(source.text, options) is not None
+    text = source.text
+    return is_beb_list(text) or is_screen_output(text) or find_splitter(text, options) is not None

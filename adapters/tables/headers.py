@@ -105,13 +105,21 @@ def may_be_slac(header: str) -> bool:
     return plain(header) == "p dn ds > 1"
 
 
+def is_slac_2_2(header: str) -> bool:
+    return plain(header) in ("p ns > = observed", "p s leq observed")
+
+
 def may_be_evidence(header: str) -> bool:
     said = set(words(header))
     hints = _POSTERIOR_WORDS | _PROBABILITY_WORDS | {"pvalue"}
     return bool(said & hints) or names_positive_event(header)
 
 
+def methods_in(text: str) -> set[str]:
+    return {word.removeprefix("i").upper() for word in words(text) if word in _METHODS}
+
+
 def method_in(text: str) -> str | None:
     """The one method that a name mentions."""
-    found = {word.removeprefix("i").upper() for word in words(text) if word in _METHODS}
+    found = methods_in(text)
     return found.pop() if len(found) == 1 else None

@@ -3,13 +3,15 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 
 from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
 
 from . import headers
-from .cells import MARKS, is_number, is_site
+from .cells import MARKS, is_missing, is_number, is_site
 from .limits import check_size
 from .table import Row, Table
 
@@ -62,11 +64,16 @@ def text_table(name: str, text: str, options: Options) -> Table | None:
     if start is None:
         return None
     if splitter is _aligned:
-        return _aligned_table(name, lines[rows[start].line - 1], rows[start:])
-    table = delimited_table(name, rows[start:])
-    if '"' in text:
-        _refuse_swallowed_rows(table)
-    return table
+        table = _aligned_table(name, lines[rows[start].line - 1], rows[start:])
+    else:
+        table = delimited_table(name, rows[start:])
+        if '"' in text:
+            _refuse_swallowed_rows(table)
+    return titled(table, PurePath(name).name, rows[:start])
+
+
+def titled(table: Table, name: str, above: Sequence[Row]) -> Table:
+    return replace(table, title=" ".join([name, *(cell for row in above for cell in row.cells)]))
 
 
 def _refuse_swallowed_rows(table: Table) -> None:
@@ -133,19 +140,34 @@ def _body(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows[1:] if row.cells != rows[0].cells and not _is_comment(row)]
 
 
-def delimited_table(name: str, rows: Sequence[Row]) -> Table:
-    """The table whose header is the first of these rows."""
+def delimited_table(name: str, rows: Sequence[Row], *, has_fixed_cells: bool = False) -> Table:
+    """The table whose header is the first of these rows. Notes may stand beside it."""
     body = _body(rows)
     check_size(name, len(body), len(body) * len(rows[0].cells))
     names = _with_row_names(rows[0].cells, body)
-    table = Table(
-        name, names, [Row(n, cells + [""] * (len(names) - len(cells))) for n, cells in body]
-    )
-    for row in body:
-        if "".join(row.cells[len(names) :]).strip(MARKS) and _is_data(row):
-            cause = f"{len(row.cells)} cells under {len(names)} headers"
-            raise table.error(f"{cause}. Name every column; quote cells that hold commas.", row)
+    width = len(names)
+    if has_fixed_cells:
+        body = [row for row in body if any(row.cells[:width])]
+    table = Table(name, names, [Row(n, cells + [""] * (width - len(cells))) for n, cells in body])
+    overlong = [row for row in body if "".join(row.cells[width:]).strip(MARKS) and _is_data(row)]
+    if overlong and not has_fixed_cells and not _are_notes(table, overlong):
+        cause = f"{len(overlong[0].cells)} cells under {width} headers"
+        raise table.error(f"{cause}. Name every column; quote cells that hold commas.", overlong[0])
     return table
+
+
+def _are_notes(table: Table, overlong: Sequence[Row]) -> bool:
+    """Words cannot have been pushed out of a last column that holds only numbers."""
+    width = len(table.headers)
+    return (
+        headers.may_be_evidence(table.headers[-1])
+        and all(is_number(row.cells[width - 1]) for row in overlong)
+        and not any(map(_may_be_value, (row.cells[width] for row in overlong)))
+    )
+
+
+def _may_be_value(cell: str) -> bool:
+    return is_missing(cell) or is_number(cell) or cell[0].isdigit()
 
 
 def _with_row_names(names: list[str], body: list[Row]) -> list[str]:
@@ -157,7 +179,10 @@ def _with_row_names(names: list[str], body: list[Row]) -> list[str]:
         and not _ends_in_split_decimal(row)
         for row in body
     )
-    return ["", *names] if is_numbered else names
+    if not is_numbered:
+        return names
+    ends_in_note = headers.may_be_evidence(names[-1]) and not _may_be_value(body[0].cells[-1])
+    return names if ends_in_note else ["", *names]
 
 
 def _ends_in_split_decimal(row: Row) -> bool:

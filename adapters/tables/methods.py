@@ -9,7 +9,8 @@ from fdr_plugin.core.evidence import Kind
 
 from ..hyphy.analyses import WITHOUT_SITE_TEST, no_site_test
 from .families import Family
-from .headers import method_in, plain
+from .headers import method_in, plain, words
+from .leanings import rate_named
 from .table import Table
 
 _GROUP_BETA = re.compile(
@@ -21,15 +22,19 @@ _GROUP_BETA = re.compile(
 def method_of_layout(table: Table) -> str | None:
     """The program whose columns these are."""
     names = set(table.plain_headers)
-    if {"es", "en"} <= names or "p dn ds < 1" in names:
+    if {"es", "en"} <= names or names & {"p dn ds < 1", "observed ns changes"}:
         return "SLAC"
     if names & {"beta +", "beta plus", "beta pos", "branches under selection"}:
+        return "MEME"
+    if "full log l" in names and names & {"beta2", "omega2", "weight2"}:
         return "MEME"
     if {"neutral", "optimal", "lrt stat"} <= names:
         return "SLR"
     if "psrf" in names or "prob alpha < beta" in names:
         return "B-STILL" if "prob alpha = beta = 0" in names else "FUBAR"
-    return "FEL" if {"alpha", "beta"} <= names else None
+    rates = [name for name in table.headers if rate_named(name) in ("dn", "ds")]
+    has_fel_rates = {"alpha", "beta"} <= {word for name in rates for word in words(name)}
+    return "FEL" if has_fel_rates or names & {"ds = dn", "ds when dn = ds"} else None
 
 
 def refuse_contrast(table: Table) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats, Ints
-from fdr_plugin.core.evidence import SiteEvidence, Step
+from fdr_plugin.core.arrays import Ints
+from fdr_plugin.core.evidence import SiteEvidence
 from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
 from fdr_plugin.io.source import Source
@@ -16,13 +16,14 @@ from . import columns, headers
 from .beb_list import beb_table, is_beb_list
 from .cells import is_missing
 from .columns import ValueColumn
-from .coverage import count_tests, first_listings, is_whole
-from .direction import for_positive_selection, refuse_withheld
+from .coverage import count_tests, first_listings, is_hits_only, is_whole
+from .direction import Directed, for_positive_selection, refuse_signs_of_two_sides, refuse_withheld
 from .families import Family, data_rows, split_families
 from .files import table_files
 from .layout import text_table
 from .methods import method_of, refuse_contrast
-from .sites import read_sites, without_site_decimals
+from .screen import codons_in_log, is_screen_output, screen_table, with_verdicts_split
+from .sites import ROW_NUMBER, read_sites, with_rows_numbered, without_site_decimals
 from .table import Table
 from .values import check_unit, column_rounding, read_values
 from .workbook import is_workbook, workbook_tables
@@ -48,6 +49,9 @@ def read_tables(source: Source, options: Options) -> list[SiteEvidence]:
         return _read_workbook(file, options)
     if is_beb_list(file.text):
         return _read_beb_list(file, options)
+    if is_screen_output(file.text):
+        options = replace(options, tests=options.tests or codons_in_log(file.text))
+        return list(_read_table(screen_table(file.name, file.text), file.gene, options))
     table = text_table(file.name, file.text, options)
     if table is None:
         raise InputError(f"{file.name}: no header above the rows. Look for an unclosed quote.")
@@ -71,10 +75,7 @@ def _read_workbook(file: Source, options: Options) -> list[SiteEvidence]:
     usable, reasons = [], []
     for title, table in workbook_tables(file, options):
         try:
-            _refuse_empty(table)
-            refuse_contrast(table)
-            columns.site_column(table, options)
-            columns.value_columns(table, options)
+            _find_columns(table, options)
             usable.append((title, table))
         except InputError as error:
             has_sites = any(headers.site_rank(name) is not None for name in table.headers)
@@ -90,17 +91,22 @@ def _read_workbook(file: Source, options: Options) -> list[SiteEvidence]:
     ]
 
 
-def _refuse_empty(table: Table) -> None:
+def _find_columns(table: Table, options: Options) -> tuple[Table, int, list[ValueColumn]]:
+    """The table with any column that HyPhy leaves implicit, and its sites' and values' columns."""
     if not table.rows:
         raise table.error("has a header but no rows. Export the table again.")
+    refuse_contrast(table)
+    table = with_verdicts_split(table)
+    values = columns.value_columns(table, options)
+    if not options.site_column:
+        table = with_rows_numbered(table, values[0])
+    return table, columns.site_column(table, options), values
 
 
-def _read_table(whole: Table, gene: str, options: Options) -> Iterator[SiteEvidence]:
-    _refuse_empty(whole)
-    refuse_contrast(whole)
+def _read_table(given: Table, gene: str, options: Options) -> Iterator[SiteEvidence]:
+    whole, site, value_columns = _find_columns(given, options)
     is_own = columns.is_own_output(whole)
-    value_columns = columns.value_columns(whole, options)
-    site = columns.site_column(whole, options)
+    genes = columns.named_column(whole, options.gene_column) if options.gene_column else None
     for value in value_columns:
         table = without_site_decimals(data_rows(whole, site, value.index), site)
         if value_columns[1:]:
@@ -110,28 +116,35 @@ def _read_table(whole: Table, gene: str, options: Options) -> Iterator[SiteEvide
         reading = _Reading(
             gene, site, value, rounding, is_whole(sites), bool(sites.min() == 0), options
         )
-        families = split_families(table, sites, is_typed=not is_own)
+        families = split_families(table, sites, genes, is_typed=not is_own)
         wanted = str(options.model).casefold()
         chosen = [family for family in families if (family.model or "").casefold() == wanted]
-        yield from (_evidence(family, reading) for family in chosen or families)
+        read = [_evidence(family, reading) for family in chosen or families]
+        refuse_signs_of_two_sides(table, [evidence for evidence, assumed in read if assumed])
+        yield from (evidence for evidence, _ in read)
 
 
-def _evidence(family: Family, reading: _Reading) -> SiteEvidence:
+def _evidence(family: Family, reading: _Reading) -> tuple[SiteEvidence, bool]:
+    """A fit's evidence, and whether its direction is only assumed."""
     table, column = family.table, reading.value
     numbers = read_sites(table, reading.site)
     read = read_values(table, column, reading.rounding)
     method = method_of(family, table.headers[column.index], column.kind, read.values)
-    values, notes, steps = read.values, list[str](), list[Step]()
+    directed = Directed(read.values)
     if not columns.is_own_output(table):
-        values, notes, steps = for_positive_selection(table, column, method, values)
+        is_one_sided = reading.options.one_sided
+        directed = for_positive_selection(
+            table, column, method, read.values, is_one_sided=is_one_sided
+        )
     elif column.kind == "posterior":
-        refuse_withheld(table, values, reading.options.alpha)
+        refuse_withheld(table, read.values, reading.options.alpha)
+    values, notes = directed.values, list(directed.notes)
     listed = first_listings(table, numbers, values)
     kept = listed[~np.isnan(values[listed])]
     if not kept.size:
         raise table.error(f"{table.headers[column.index]!r} has no value.", table.rows[0])
-    lists_all = (reading.is_whole or is_whole(numbers[listed])) and not _only_hits(
-        read.values[kept], column
+    lists_all = (reading.is_whole or is_whole(numbers[listed])) and not (
+        table.is_hits_only or is_hits_only(read.values[kept], column.kind)
     )
     n_tests = count_tests(table, numbers[listed], lists_all, reading.options)
     counts = {
@@ -142,7 +155,9 @@ def _evidence(family: Family, reading: _Reading) -> SiteEvidence:
     notes += [f"{what} ({count})." for what, count in counts.items() if count]
     if reading.counts_from_zero:
         notes.append("The table counts sites from 0, so 1 was added to give alignment columns.")
-    return SiteEvidence(
+    if table.headers[reading.site] == ROW_NUMBER:
+        notes.append("The table has no site numbers, so each row was taken as the next codon.")
+    evidence = SiteEvidence(
         gene=family.gene or reading.gene,
         kind=column.kind,
         values=values[kept],
@@ -155,16 +170,12 @@ def _evidence(family: Family, reading: _Reading) -> SiteEvidence:
         rounding=read.rounding,
         discrete=column.kind == "pvalue"
         and (method in ("FEL", "MEME", "SLAC") or read.n_limits > 0),
-        details={"steps": steps},
+        details={"steps": list(directed.steps)},
         source=table.name,
         assumes=f"the model behind the column {table.headers[column.index].strip()!r}",
         notes=tuple(notes),
     )
-
-
-def _only_hits(values: Floats, column: ValueColumn) -> bool:
-    """Whether the rows could all have passed a cut, even though they are numbered from 1."""
-    return bool((values >= 0.5).all() if column.kind == "posterior" else (values <= 0.1).all())
+    return evidence, directed.is_assumed
 
 
 def _alignment_columns(table: Table, numbers: Ints, kept: Ints) -> Ints | None:

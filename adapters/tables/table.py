@@ -23,6 +23,10 @@ class Table:
     headers: list[str]
     rows: Sequence[Row]
     """Each has at least as many cells as there are headers."""
+    title: str = ""
+    """The file's name, the sheet's, and any text above the header."""
+    is_hits_only: bool = False
+    is_resampled: bool = False
 
     @cached_property
     def plain_headers(self) -> list[str]:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import closing
 from decimal import Decimal
 from itertools import repeat
+from pathlib import PurePath
 from typing import Any
 
 from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
 from fdr_plugin.io.source import MAX_BYTES, Source
 
-from .layout import delimited_table, header_index, tidy
+from .layout import delimited_table, header_index, tidy, titled
 from .limits import check_size
 from .table import Row, Table
 
@@ -51,7 +52,9 @@ def workbook_tables(source: Source, options: Options) -> Iterator[tuple[str, Tab
     for title, rows in sheets.items():
         start = header_index(rows, options)
         if start is not None:
-            yield title, delimited_table(f"{source.name}, sheet {title}", rows[start:])
+            name = f"{source.name}, sheet {title}"
+            table = delimited_table(name, rows[start:], has_fixed_cells=True)
+            yield title, titled(table, f"{PurePath(source.name).name} {title}", rows[:start])
 
 
 def _sheets(source: Source) -> dict[str, list[Row]]:

@@ -50,6 +50,8 @@ class Options:
     """A path, or an ete3 or Bio.Phylo tree."""
     column: str | None = None
     site_column: str | None = None
+    gene_column: str | None = None
+    one_sided: bool = False
     kind: Kind | None = None
     tests: int | None = None
 

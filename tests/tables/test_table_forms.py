@@ -37,6 +37,8 @@ FORMS = {
     "stars under no header": "site\tPP\n1\t0.991\t**\n2\t0.25\t*\n3\t0.96\t*\n",
     "bold and raised points": "|site|PP|\n|-|-|\n|**1**|**0·991**|\n|2|0·25|\n|3|0·96|\n",
     "a note of two lines": 'site,PP,note\n1,0.991,"see\n12, 14"\n2,0.25,\n3,0.96,\n',
+    "a note beside it": CLEAN.replace("0.25", "0.25,in the hinge"),
+    "a note on every row": "site,PP\n1,0.991,loop\n2,0.25,core\n3,0.96,loop\n",
     "a numbered footnote": CLEAN + "1 P>0.95\n",
     "gene spellings": "gene,site,PP\nENV,1,0.991\nenv,2,0.25\nenv.,3,0.96\nTotal,6,2.2\n",
 }
@@ -69,6 +71,11 @@ def test_cells_are_read_as_the_sheet_shows_them(read):
     book.active["XFD1048576"].number_format = "0.0"
     book.save(stream)
     assert read(stream.getvalue())[0].values.tolist() == [0.991, 0.25]
+
+
+def test_cells_beside_a_sheets_table_are_notes(read):
+    rows = [["site", "PP"], [1, 0.99, "in the hinge"], [None, None, "n"], [2, 0.1, None, 12]]
+    assert read(workbook(env=rows))[0].values.tolist() == [0.99, 0.1]
 
 
 def test_a_formula_gives_its_result_or_is_refused(read):

@@ -158,3 +158,13 @@ def test_one_site_0_shifts_every_gene_of_the_table(cli):
     text = "gene,site,posterior\na,0,0.99\nb,7,0.99\n"
     results = cli("select", "-", "--format", "json", stdin=text).json["results"]
     assert [result["sites"][0]["site"] for result in results] == [1, 8]
+
+
+def test_any_column_may_tell_the_fits_apart(read):
+    text = "Host,Gene,Site,PP\nheron,cap,1,0.99\nheron,cap,2,0.1\notter,cap,1,0.2\n"
+    with pytest.raises(InputError, match="give --gene-column Host"):
+        read(text)
+    found = [(each.gene, each.values.tolist()) for each in read(text, gene_column="host")]
+    assert found == [("heron", [0.99, 0.1]), ("otter", [0.2])]
+    genes = [each.gene for each in read(text + "otter,pol,1,0.3\n", gene_column="Host")]
+    assert genes == ["heron (cap)", "otter (cap)", "otter (pol)"]
