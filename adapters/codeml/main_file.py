@@ -18,7 +18,6 @@ _MODEL = re.compile(r"Model +\d+: *([^\s(]*)")
 _LNL = re.compile(r"\nlnL\(ntime: *\d+ +np: *(\d{1,9})\): *(\S+) ")
 _LIST = re.compile(r"\nPositive(?:ly selected sites| sites for foreground).*\n")
 _BEB = "\nBayes Empirical Bayes (BEB)"
-_BEB_END = re.compile(r"\n(?:ws:|sum of density)")
 _TAIL = 200
 
 
@@ -121,8 +120,8 @@ def _is_finished(fit: Fit, header: Header) -> bool:
         return fit.model == "M0" and "\ntree length =" in fit.text
     if not _promises_beb(fit, header):
         return True
-    grid = fit.text.partition("Posterior on the grid")[2]
-    return fit.has_beb and _BEB_END.search(grid) is not None
+    # Some builds crash while they print the grid, which follows everything that is read.
+    return fit.has_beb and "\nThe grid" in fit.text
 
 
 def _promises_beb(fit: Fit, header: Header) -> bool:

@@ -44,7 +44,7 @@ class Run:
 
         key = source.path or id(source.obj)
         if key not in self._alignments:
-            self._alignments[key] = read_alignments(source)
+            self._alignments[key] = read_alignments(source, as_codeml=True)
         return self._alignments[key]
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,8 @@ from .formats import alignment_format, is_biopython_alignment, is_instance
 from .limits import check_lines, check_size
 from .sequences import build_alignment, build_titled, refuse_dots_for_gaps
 
-_APPENDED_TREE = re.compile(r"^[ \t]*\(", re.M)
+_RECORD_START = re.compile(r"^[^\S\n]*+>", re.M)
+_TREE_START = re.compile(r"^[ \t]*+(?:\[&[RU]\][ \t]*+)?\(", re.M)
 
 
 def load_alignment(given: object) -> Alignment:
@@ -26,7 +28,8 @@ def load_alignment(given: object) -> Alignment:
     return alignments[0]
 
 
-def read_alignments(source: Source) -> list[Alignment]:
+def read_alignments(source: Source, *, as_codeml: bool = False) -> list[Alignment]:
+    """`as_codeml` drops the sequences that a PHYLIP header leaves out, as a finished run did."""
     if source.obj is not None:
         return [_from_object(source.name, source.obj)]
     check_lines(source.name, source.text)
@@ -36,7 +39,7 @@ def read_alignments(source: Source) -> list[Alignment]:
         case "phylip":
             from .phylip import read_phylip
 
-            return read_phylip(source.name, source.text)
+            return read_phylip(source.name, source.text, as_codeml=as_codeml)
         case "nexus":
             from .nexus import read_nexus
 
@@ -48,20 +51,32 @@ def read_alignments(source: Source) -> list[Alignment]:
 
 def _read_fasta(where: str, text: str) -> Alignment:
     check_size(where, text.count("\n>") + text.startswith(">"), 0)
-    # HyPhy and Datamonkey put the tree after the last sequence.
-    tree = _APPENDED_TREE.search(text, text.rfind("\n>") + 1)
     titles: list[str] = []
-    rows: list[list[str]] = []
-    for line in map(str.strip, text[: tree.start() if tree else None].split("\n")):
-        if line.startswith(">"):
-            titles.append(line[1:].strip())
-            rows.append([])
-        elif rows and not line.startswith((";", "#")):
-            rows[-1] += [word for word in line.split() if not word.isdigit()]
-    written = ["".join(row) for row in rows]
+    written: list[str] = []
+    trees: list[str] = []
+    for record in _RECORD_START.split(text)[1:]:
+        title, _, body = record.partition("\n")
+        # HyPhy and Datamonkey put the tree after the last sequence; others give it a header.
+        tree = _TREE_START.search(body) if "(" in body else None
+        letters = _letters(body[: tree.start() if tree else None])
+        if tree:
+            trees.append(body[tree.start() :].strip())
+        if letters or not tree:
+            titles.append(title.strip())
+            written.append(letters)
     alignment = build_titled(where, titles, written)
     refuse_dots_for_gaps(alignment, written)
-    return replace(alignment, newick=text[tree.start() :].strip() if tree else None)
+    return replace(alignment, newick="\n".join(trees) or None)
+
+
+def _letters(lines: str) -> str:
+    return "".join(
+        word
+        for line in lines.split("\n")
+        if not line.lstrip().startswith((";", "#"))
+        for word in line.split()
+        if not word.isdigit()
+    )
 
 
 def _read_clustal(where: str, text: str) -> Alignment:
@@ -89,10 +104,11 @@ def _from_object(where: str, given: Any) -> Alignment:
         return given
     if not is_biopython_alignment(given):
         raise InputError(f"{where}: is not an alignment. Give a path or a Biopython alignment.")
-    if is_instance(given, "Bio.Align", "MultipleSeqAlignment"):
-        records, rows = list(given), [str(record.seq) for record in given]
-    else:
+    if is_instance(given, "Bio.Align", "Alignment"):
         records, rows = given.sequences, [str(given[row]) for row in range(len(given))]
+    else:
+        records = list(given.values() if isinstance(given, Mapping) else given)
+        rows = [str(record.seq) for record in records]
     names = [getattr(record, "id", None) or "" for record in records]
     titles = tuple(_title(name, record) for name, record in zip(names, records, strict=True))
     return replace(build_alignment(where, names, rows), titles=titles)

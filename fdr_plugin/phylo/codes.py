@@ -19,15 +19,27 @@ _SYNONYMS = {
     "the": "",
 }
 
+# HyPhy's names, where NCBI's differ. NCBI's flatworm code is 9, and its alternative one 14.
+_HYPHY_NAMES = {
+    "mold-protozoan-mtdna": 4,
+    "flatworm-mtdna": 14,
+    "blepharisma-nuclear": 15,
+    "sr1-and-gracilibacteria": 25,
+    "pachysolen-nuclear": 26,
+    "cephalodiscidae-mtdna": 33,
+}
+
 
 def all_codes() -> list[GeneticCode]:
     return [genetic_code(number) for number in _names()]
 
 
 def find_code(given: str | int | None) -> GeneticCode:
-    """An NCBI genetic code by number or name; the standard one for None."""
+    """A genetic code by NCBI's number, or NCBI's or HyPhy's name; the standard one for None."""
     if given is None:
         return genetic_code(1)
+    if number := _HYPHY_NAMES.get("-".join(_words(str(given)))):
+        return genetic_code(number)
     wanted = _key(str(given))
     for number, names in _names().items():
         if str(given).strip() == str(number) or wanted in map(_key, names):
@@ -48,4 +60,8 @@ def _names() -> dict[int, list[str]]:
 
 
 def _key(name: str) -> str:
-    return "".join(_SYNONYMS.get(word, word) for word in re.findall(r"[a-z0-9]+", name.lower()))
+    return "".join(_SYNONYMS.get(word, word) for word in _words(name))
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[a-z0-9]+", name.lower())

@@ -14,9 +14,15 @@ _WHOLE_CLADE = "clade:"
 
 
 def mark_foreground(
-    topology: Topology, names: Sequence[str], wanted: Sequence[str], *, has_root: bool
+    topology: Topology,
+    names: Sequence[str],
+    tip_names: Sequence[str],
+    wanted: Sequence[str],
+    *,
+    has_root: bool,
 ) -> tuple[Topology, list[str]]:
-    tip_of = {loose(name): tip for tip, name in enumerate(names)}
+    """A sequence may be called by its own name or by its tip's."""
+    tip_of = {loose(name): tip for tip, name in (*enumerate(tip_names), *enumerate(names))}
     tip_of |= {name: tip for tip, name in enumerate(names)}
     marks = np.zeros(len(topology.parents), dtype=bool)
     notes = []

@@ -1,6 +1,7 @@
 """Telling alignment formats apart by how a file starts."""
 
 import re
+from collections.abc import Mapping
 from typing import Literal
 
 from ..io.source import Source
@@ -45,7 +46,13 @@ def is_instance(given: object, package: str, *class_names: str) -> bool:
 
 
 def is_biopython_alignment(given: object) -> bool:
-    return is_instance(given, "Bio.Align", "MultipleSeqAlignment", "Alignment")
+    """One of its alignment classes, or a list or dictionary of its records."""
+    if is_instance(given, "Bio.Align", "MultipleSeqAlignment", "Alignment"):
+        return True
+    records = list(given.values()) if isinstance(given, Mapping) else given
+    if not isinstance(records, list | tuple) or not records:
+        return False
+    return all(is_instance(record, "Bio.SeqRecord", "SeqRecord") for record in records)
 
 
 def looks_like_alignment(source: Source) -> bool:

@@ -26,16 +26,19 @@ def match_tree(
         raise InputError(f"{tree.source}: a tree needs at least two sequences.")
     known = {loose(name) for name in (*names, *titles)}
     split = {tip: split_tip_name(tree.nodes[tip].name, known) for tip in tree.tips}
-    tips = find_tips(tree.source, {tip: own for tip, (own, _) in split.items()}, names, titles)
+    tip_names = {tip: own for tip, (own, _) in split.items()}
+    tips, matched = find_tips(tree.source, tip_names, names, titles, tree.tip_of)
     marks, notes = labelled_branches(tree, {tip: rest for tip, (_, rest) in split.items()})
     if foreground:
         notes = ["--foreground replaces the tree's own labels."] if any(marks) else []
         marks = [False] * len(marks)
     topology, changes = _pruned(tree, tips, marks)
-    notes = [*tree.notes, *notes, *changes]
+    notes = [*tree.notes, *matched, *notes, *changes]
     if foreground:
         wanted = [foreground] if isinstance(foreground, str) else foreground
-        topology, marked = mark_foreground(topology, names, wanted, has_root=not tree.inferred)
+        topology, marked = mark_foreground(
+            topology, names, [tip_names[tip] for tip in tips], wanted, has_root=not tree.inferred
+        )
         notes += marked
     if needs_foreground:
         _check_foreground(tree.source, topology, notes)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import accumulate
 
 from ..errors import InputError
 from .limits import MAX_TREE_NODES
@@ -41,6 +42,7 @@ def unquote(word: str) -> str:
 
 def parse_newick(where: str, text: str) -> list[Tree]:
     """Every tree, but for those that follow the counted ones or a `//` line: they are notes."""
+    text = _unwrapped(text)
     trees: list[Tree] = []
     wanted = math.inf
     at, room = 0, MAX_TREE_NODES
@@ -59,6 +61,18 @@ def parse_newick(where: str, text: str) -> list[Tree]:
         if len(nodes) > 2:
             trees.append(Tree(nodes, where))
     return trees
+
+
+def _unwrapped(text: str) -> str:
+    """Join the lines of trees that were cut at a fixed width, even within a name or a number."""
+    lines = text.split("\n")
+    depths = accumulate(line.count("(") - line.count(")") for line in lines)
+    widths = [len(line) if depth > 0 else 0 for line, depth in zip(lines, depths, strict=True)]
+    full = max(widths)
+    return "".join(
+        line if 0 < width == full and not line.endswith((",", ";")) else line + "\n"
+        for line, width in zip(lines, widths, strict=True)
+    )
 
 
 class _Parser:

@@ -8,21 +8,29 @@ from ..errors import InputError
 from .alignment import Alignment
 from .formats import PHYLIP_HEADER
 from .limits import check_size
-from .phylip_layouts import Block, Reading, has_data, is_sequence_line, letters_of, only_reading
+from .phylip_layouts import (
+    Block,
+    has_data,
+    is_sequence_line,
+    letters_of,
+    next_sequence,
+    only_reading,
+)
 from .sequences import build_alignment, build_titled
 
 _PARTITIONS = re.compile(r"\s*G\s*\d[\d\s]*")
 _NUMBERS = re.compile(r"[\d\s]+")
+_TREE = re.compile(r"[\d\s]*+(?:\[&[RU]\]\s*+)?\([^;,]*+,(?:[^;]*+;|\S*+$)")
 
 
-def read_phylip(name: str, text: str) -> list[Alignment]:
+def read_phylip(name: str, text: str, *, as_codeml: bool) -> list[Alignment]:
     first, *later = _blocks(text)
     # Notes after the data often keep spare headers.
     later = [block for block in later if has_data(block)]
     if not later:
-        return [_read_block(name, first)]
+        return [_read_block(name, first, as_codeml)]
     blocks = enumerate([first, *later], 1)
-    return [_read_block(f"{name}, data set {i}", block) for i, block in blocks]
+    return [_read_block(f"{name}, data set {i}", block, as_codeml) for i, block in blocks]
 
 
 def _blocks(text: str) -> Iterator[Block]:
@@ -30,7 +38,9 @@ def _blocks(text: str) -> Iterator[Block]:
     owed = 0
     for number, line in enumerate(text.split("\n"), 1):
         # While letters are owed, two numbers are positions or partitions.
-        if owed <= 0 and (header := PHYLIP_HEADER.match(line.strip())):
+        header = PHYLIP_HEADER.match(line.strip()) if owed <= 0 else None
+        # A header of under one codon counts trees.
+        if header and int(header[2]) >= 3:
             if block:
                 yield block
             block = Block(int(header[1]), int(header[2]), header[3].upper(), [])
@@ -44,7 +54,7 @@ def _blocks(text: str) -> Iterator[Block]:
         yield block
 
 
-def _read_block(where: str, block: Block) -> Alignment:
+def _read_block(where: str, block: Block, as_codeml: bool) -> Alignment:
     check_size(where, block.count, block.length)
     if "P" in block.options:
         raise InputError(
@@ -54,12 +64,19 @@ def _read_block(where: str, block: Block) -> Alignment:
     if "G" in block.options:
         block = replace(block, lines=_after_partitions(block.lines))
     reading = only_reading(where, block)
+    if not as_codeml and (uncounted := next_sequence(block, reading)):
+        raise InputError(
+            f"{where}: its header counts {block.count} sequences, but {uncounted[:50]!r} follows "
+            "them. Correct the header, or remove the sequences that are not wanted."
+        )
     rows = [row[: block.length] for row in reading.rows]
     if all(name.startswith(">") for name in reading.names):
         alignment = build_titled(where, [name[1:].strip() for name in reading.names], rows)
     else:
         alignment = build_alignment(where, reading.names, rows)
-    if rows == reading.rows and not _goes_on(block, reading):
+    rest = block.lines[reading.lines_used :]
+    alignment = replace(alignment, newick=_tree_in(rest))
+    if rows == reading.rows and not any(is_sequence_line(line) for _, line in rest[:2]):
         return alignment
     note = (
         f"{where}: has more than the {block.count} sequences of {block.length} bases that its "
@@ -77,6 +94,7 @@ def _after_partitions(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
     return lines[start:]
 
 
-def _goes_on(block: Block, reading: Reading) -> bool:
-    following = block.lines[reading.lines_used :][:2]
-    return any(is_sequence_line(line) for _, line in following)
+def _tree_in(rest: list[tuple[int, str]]) -> str | None:
+    """A tree right after the data. One further down is among the notes."""
+    tree = _TREE.match("\n".join(line for _, line in rest))
+    return tree[0] if tree else None

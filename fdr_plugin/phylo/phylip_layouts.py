@@ -6,7 +6,7 @@ tried, and one counts only if it gives each sequence the length in the header.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from ..errors import InputError
@@ -17,6 +17,7 @@ _Splitter = Callable[[str], tuple[str, str]]
 _ANY_TEXT = re.compile(r".*")
 _NAME_END = re.compile(r"\s\s|\t")
 _SEQUENCE_DATA = re.compile(r"[TCAGU]{12}", re.I)
+_BASES_ONLY = re.compile(r"(?:[TCAGUN?.-]{3}|[TCAGUN?.-]{9,}|[tcagun?.-]{9,})?")
 _STOPS = ("TAA", "TAG", "TGA")
 
 
@@ -53,6 +54,17 @@ def has_data(block: Block) -> bool:
 
 def is_sequence_line(line: str) -> bool:
     return bool(_SEQUENCE_DATA.search(letters_of(line)))
+
+
+def next_sequence(block: Block, reading: Reading) -> str | None:
+    """The name of a further sequence of the same length, right after those that were read."""
+    rest = replace(block, count=1, lines=block.lines[reading.lines_used :])
+    for further in _try_layouts(rest, NUCLEOTIDE_TEXT, exact=False)[0]:
+        [name] = further.names
+        # Where the header leaves columns out, further blocks of the same sequences follow.
+        if name not in reading.names and not _BASES_ONLY.fullmatch(letters_of(name)):
+            return name
+    return None
 
 
 def only_reading(where: str, block: Block) -> Reading:

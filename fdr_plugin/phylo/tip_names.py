@@ -1,11 +1,13 @@
 """Finding each sequence's tip."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 
 from ..errors import InputError
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
+_SEPARATOR = re.compile(r"[\W_]")
+_MOST_PARTS = 40
 
 
 def loose(name: str) -> str:
@@ -25,40 +27,139 @@ def suggestion(name: str, candidates: Iterable[str]) -> str:
     return f" The nearest name is {by_key[close[0]]!r}." if close else ""
 
 
+def names_within(name: str, known: Container[str]) -> list[str]:
+    """The known names that are whole parts of this one, as `Pan` is of `Pan|CD4`.
+
+    One that lies inside another, as a species does in its subspecies, does not count.
+    """
+    marks = [mark.start() for mark in _SEPARATOR.finditer(name)][:_MOST_PARTS]
+    ends = [len(name), *reversed(marks)]
+    found, reached = [], 0
+    for start in (0, *(mark + 1 for mark in marks)):
+        for end in ends:
+            part = name[start:end]
+            # A number further on is a version or a copy, and not a taxon.
+            if end > reached and part and part in known and not (start and part.isdigit()):
+                found.append(part)
+                reached = end
+    return list(dict.fromkeys(found))
+
+
 def find_tips(
-    where: str, tips: dict[int, str], names: Sequence[str], titles: Sequence[str]
-) -> list[int]:
-    """The node of each sequence, given the name of each tip node."""
+    where: str,
+    tips: dict[int, str],
+    names: Sequence[str],
+    titles: Sequence[str],
+    tip_of: Mapping[str, str],
+) -> tuple[list[int], list[str]]:
+    """The node of each sequence, given the name of each tip node, and notes."""
     found: dict[int, int] = {}
-    _match(where, found, tips, names)
     loose_tips = {node: loose(name) for node, name in tips.items()}
+    listed = _listed_tips(where, names, titles, tip_of, set(loose_tips.values()))
+    _match(where, found, loose_tips, listed)
+    _match(where, found, tips, dict(enumerate(names)))
     for spellings in (names, titles):
-        _match(where, found, loose_tips, [loose(name) for name in spellings])
+        _match(where, found, loose_tips, dict(enumerate(map(loose, spellings))))
     taken = set(found.values())
     spare = {node: name for node, name in tips.items() if node not in taken}
     missing = [row for row in range(len(names)) if row not in found]
-    numbered = all(map(_NUMBER.fullmatch, spare.values()))
-    if missing and spare and numbered and not any(names[row].isdigit() for row in found):
+    notes = []
+    if missing and _are_positions(spare, len(names)) and not any(names[r].isdigit() for r in found):
         found |= _by_number(where, spare, missing, len(names))
     elif missing:
-        name = names[missing[0]]
-        others = f", nor are {len(missing) - 1} more" if len(missing) > 1 else ""
-        raise InputError(
-            f"{where}: sequence {name!r} (number {missing[0] + 1} in the alignment) is not in "
-            f"the tree{others}.{suggestion(name, spare.values())} "
-            "Make the names agree, or remove the sequence."
+        parts = _tips_within(where, missing, names, titles, set(loose_tips.values()))
+        _refuse_shared_tips(where, names, {r: loose_tips[n] for r, n in found.items()}, parts)
+        _match(where, found, loose_tips, parts)
+        _refuse_missing(where, names, found, tips)
+        notes.append(
+            f"Sequences matched to the tip that is part of their name: {len(parts)}, such as "
+            f"{names[missing[0]]!r} to {parts[missing[0]]!r}."
         )
-    return [found[row] for row in range(len(names))]
+    return [found[row] for row in range(len(names))], notes
 
 
-def _match(where: str, found: dict[int, int], tips: dict[int, str], names: Sequence[str]) -> None:
+def _listed_tips(
+    where: str,
+    names: Sequence[str],
+    titles: Sequence[str],
+    tip_of: Mapping[str, str],
+    tips: Collection[str],
+) -> dict[int, str]:
+    listed = {}
+    for row, name in (*enumerate(names), *enumerate(titles)):
+        if (tip := tip_of.get(loose(name))) is None:
+            continue
+        if tip not in tips:
+            raise InputError(
+                f"{where}: has no tip {tip!r}, which --names gives for {name!r}."
+                f"{suggestion(tip, tips)} Correct that row."
+            )
+        listed[row] = tip
+    _refuse_shared_tips(where, names, {}, listed)
+    return listed
+
+
+def _are_positions(tips: dict[int, str], count: int) -> bool:
+    """Taxonomy numbers, which may be part of the sequences' names, are far larger."""
+    numbered = bool(tips) and all(map(_NUMBER.fullmatch, tips.values()))
+    return numbered and min(map(int, tips.values())) <= count
+
+
+def _tips_within(
+    where: str, rows: list[int], names: Sequence[str], titles: Sequence[str], tips: Container[str]
+) -> dict[int, str]:
+    parts = {}
+    for row in rows:
+        within = names_within(loose(names[row]), tips)
+        if titles and not within:
+            within = names_within(loose(titles[row]), tips)
+        if within[1:]:
+            raise InputError(
+                f"{where}: sequence {names[row]!r} fits the tips {within[0]!r} and "
+                f"{within[1]!r}. Give its tip in a table, with --names."
+            )
+        if within:
+            parts[row] = within[0]
+    return parts
+
+
+def _refuse_shared_tips(
+    where: str, names: Sequence[str], settled: dict[int, str], wanted: dict[int, str]
+) -> None:
+    holders = {tip: row for row, tip in settled.items()}
+    for row, tip in wanted.items():
+        if holders.setdefault(tip, row) != row:
+            raise InputError(
+                f"{where}: sequences {names[holders[tip]]!r} and {names[row]!r} both fit the tip "
+                f"{tip!r}. Keep one sequence a tip, or give the gene's own tree."
+            )
+
+
+def _refuse_missing(
+    where: str, names: Sequence[str], found: dict[int, int], tips: dict[int, str]
+) -> None:
+    missing = [row for row in range(len(names)) if row not in found]
+    if not missing:
+        return
+    taken = set(found.values())
+    spare = [name for node, name in tips.items() if node not in taken]
+    name = names[missing[0]]
+    others = f", nor are {len(missing) - 1} more" if len(missing) > 1 else ""
+    raise InputError(
+        f"{where}: sequence {name!r} (number {missing[0] + 1} in the alignment) is not in "
+        f"the tree{others}.{suggestion(name, spare)} "
+        "Make the names agree, pair them with --names, or remove the sequence."
+    )
+
+
+def _match(where: str, found: dict[int, int], tips: dict[int, str], names: dict[int, str]) -> None:
     """Pair the sequences and tips that are still free and have the same name."""
     taken = set(found.values())
     nodes_of: dict[str, list[int]] = {}
     for node, name in tips.items():
         if node not in taken:
             nodes_of.setdefault(name, []).append(node)
-    for row, name in enumerate(names):
+    for row, name in names.items():
         if row in found or name not in nodes_of:
             continue
         node, *twins = nodes_of[name]

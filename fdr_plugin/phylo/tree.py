@@ -1,7 +1,8 @@
 """A tree as it was given, before it is matched to an alignment."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
@@ -24,6 +25,8 @@ class Tree:
     """True if nobody chose where the root is."""
     searched: bool = False
     """True if IQ-TREE found it."""
+    tip_of: Mapping[str, str] = field(default_factory=dict)
+    """The tips that the user gave for sequences of other names."""
 
     @property
     def tips(self) -> list[int]:

@@ -1,4 +1,4 @@
-"""Trees from files, from Newick text, and from ete3 or Bio.Phylo."""
+"""Trees from files, from Newick text, and from ETE or Bio.Phylo."""
 
 import math
 import os
@@ -17,7 +17,7 @@ _NEWICK_TEXT = re.compile(r"[\d\s]*+(?:\[.*?\]\s*)?\(|#NEXUS", re.I)
 
 
 def load_tree(given: object) -> Tree:
-    """The one tree in a file, in Newick text, or in an ete3 or Bio.Phylo object."""
+    """The one tree in a file, in Newick text, or in an ETE or Bio.Phylo object."""
     if isinstance(given, str) and _NEWICK_TEXT.match(given) and not os.access(given, os.F_OK):
         return _only_tree(_parse("tree", given))
     return _only_tree(read_trees(Source.of(given)))
@@ -54,6 +54,9 @@ def _only_tree(trees: list[Tree]) -> Tree:
 def _from_object(where: str, given: Any) -> Tree:
     if isinstance(given, Tree):
         return given
+    if is_instance(given, "ete4", "Tree"):
+        nodes = _flatten(given, lambda n: (n.children, n.name, n.dist, n.props.get("mark", "")))
+        return Tree(nodes, where)
     if is_instance(given, "ete3", "TreeNode"):
         nodes = _flatten(given, lambda n: (n.children, n.name, n.dist, getattr(n, "mark", "")))
         # ete3 fills in 1.0 where the tree gave no length.
@@ -63,7 +66,7 @@ def _from_object(where: str, given: Any) -> Tree:
     if is_instance(given, "Bio.Phylo", "Tree", "Clade"):
         return Tree(_flatten(given.root, lambda n: (n.clades, n.name, n.branch_length, "")), where)
     raise InputError(
-        f"{where}: is not a tree. Give a path, Newick text, or an ete3 or Bio.Phylo tree."
+        f"{where}: is not a tree. Give a path, Newick text, or an ETE or Bio.Phylo tree."
     )
 
 

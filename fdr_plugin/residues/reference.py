@@ -8,16 +8,21 @@ from ..io.source import Source
 from ..phylo.alignment import Alignment
 from ..phylo.alignment_files import read_alignments
 from ..phylo.formats import looks_like_alignment
+from ..phylo.tip_names import loose
 
 _MOST_NAMED = 5
 
 
 def reference_row(alignment: Alignment, name: str) -> int:
-    """By name or by whole FASTA header. A near match is suggested, never taken."""
+    """By name, FASTA header or the first parts of one name. A near match is only suggested."""
     for known in (alignment.names, alignment.titles):
         for spelling in (name, name.strip().removeprefix(">")):
             if spelling in known:
                 return known.index(spelling)
+    # In a study, `Pan` has to find `Pan|CD4` in one gene and `Pan|CD8` in the next.
+    rows = [row for row, own in enumerate(alignment.names) if _is_part_of(name, own)]
+    if len(rows) == 1:
+        return rows[0]
     near = _similar(name, alignment.names)
     listed = ", ".join(map(repr, (near or alignment.names)[:_MOST_NAMED]))
     remedy = f"Did you mean {listed}?" if near else f"Its sequences include {listed}."
@@ -29,6 +34,10 @@ def check_before_fit(sources: Sequence[Source], name: str) -> None:
     for source in filter(looks_like_alignment, sources):
         for alignment in read_alignments(source):
             reference_row(alignment, name)
+
+
+def _is_part_of(name: str, whole: str) -> bool:
+    return loose(whole).startswith((f"{loose(name)}|", f"{loose(name)}_"))
 
 
 def _similar(name: str, names: Sequence[str]) -> list[str]:

@@ -36,9 +36,9 @@ def benjamini_yekutieli(p_values: Floats, n_tests: int) -> Floats:
 
 
 def storey_pi0(p_values: Floats) -> float:
-    """The share of true nulls. Counting one more keeps it from 0 in a short gene."""
+    """The share of true nulls. The finite-sample rule counts one more, and has no cap at 1."""
     above = int(np.count_nonzero(p_values > STOREY_LAMBDA))
-    return min((above + 1) / (len(p_values) * (1 - STOREY_LAMBDA)), 1.0)
+    return (above + 1) / (len(p_values) * (1 - STOREY_LAMBDA))
 
 
 def storey_q_values(p_values: Floats, pi0: float) -> Floats:

@@ -123,6 +123,14 @@ def test_storey_gains_on_bh_and_holds_the_level():
     assert np.mean(shares) == pytest.approx(0.1, abs=3 * stats.sem(shares))
 
 
+def test_storeys_estimate_may_exceed_one():
+    """Under a cap at 1, these 20 tests would list the first at 0.05."""
+    p_values = np.array([0.002, *np.linspace(0.3, 0.5, 5), *np.linspace(0.55, 0.99, 14)])
+    (result,) = select(p_values, kind="pvalue", method="storey")
+    assert result.decision.details["pi0"] == 1.5
+    assert result.q_values[0] == pytest.approx(0.06)
+
+
 def test_storey_local_fdr_recovers_a_known_mixture():
     rng = np.random.default_rng(3)
     p_values = np.concatenate([rng.uniform(size=16_000), rng.uniform(0, 0.1, size=4_000)])

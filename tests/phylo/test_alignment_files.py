@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from Bio import Align, AlignIO
+from Bio import Align, AlignIO, SeqIO
 
 from fdr_plugin.errors import InputError
 from fdr_plugin.io.source import Source
@@ -129,10 +129,67 @@ def test_several_data_sets(saved):
         load_alignment(source)
 
 
-@pytest.mark.parametrize("header", ["2 12", "3 9"])
-def test_data_beyond_the_header_are_reported(saved, header):
-    alignment = load_alignment(saved(PAML.replace("3 12", header).replace("N", "C")))
+def test_columns_beyond_the_header_are_reported(saved):
+    alignment = load_alignment(saved(PAML.replace("3 12", "3 9").replace("N", "C")))
     assert "the rest is not read" in alignment.notes[0]
+
+
+@pytest.mark.parametrize("form", ["paml", "relaxed", "tabs", "paml, positions"])
+def test_a_header_that_leaves_sequences_out_is_an_error(saved, form):
+    path = saved(SAME[form].replace("3", "2", 1))
+    with pytest.raises(InputError, match="counts 2 sequences, but 'human' follows"):
+        load_alignment(path)
+    assert read_alignments(Source.of(path), as_codeml=True)[0].names == NAMES[:2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FASTA + ">phylogeny\n(cat,rat,human);\n",
+        ">tree\n[&U] (cat,rat,\nhuman);\n" + FASTA,
+        FASTA.replace(">rat", ">my tree\n(cat,rat,human)\n>rat"),
+        PAML + "(cat,rat,human);\n",
+        PAML + "\n1\n(cat,rat,human);\nFrom a paper (1998, 2000).\n",
+        PAML + "\n 3 1\n(1,2,3)\n",
+        SAME["interleaved"] + "\n(cat,\nrat,human);",
+    ],
+)
+def test_a_tree_among_or_after_the_sequences(saved, text):
+    alignment = load_alignment(saved(text))
+    assert (alignment.names, alignment.sequences) == (NAMES, ROWS)
+    topology, _ = match_tree(load_tree(alignment.newick), NAMES)
+    assert to_newick(topology, NAMES) == "(cat,rat,human);"
+
+
+def test_a_remark_after_the_data_is_no_tree(saved):
+    assert load_alignment(saved(PAML + "(Yang 1998, 2000)\n")).newick is None
+
+
+@pytest.mark.parametrize("gather", [list, tuple, SeqIO.to_dict])
+def test_biopython_records(gather):
+    records = gather(SeqIO.parse(io.StringIO(FASTA), "fasta"))
+    assert looks_like_alignment(Source.of(records))
+    assert load_alignment(records).sequences == ROWS
+
+
+@pytest.mark.parametrize(
+    ("name", "number"),
+    [
+        ("Universal", 1),
+        ("Vertebrate-mtDNA", 2),
+        ("Mold-Protozoan-mtDNA", 4),
+        ("Echinoderm-mtDNA", 9),
+        ("Alt-Yeast-Nuclear", 12),
+        ("Flatworm-mtDNA", 14),
+        ("flatworm mitochondrial", 9),
+        ("Blepharisma-Nuclear", 15),
+        ("SR1-and-Gracilibacteria", 25),
+        ("Pachysolen-Nuclear", 26),
+        ("Cephalodiscidae-mtDNA", 33),
+    ],
+)
+def test_hyphys_names_for_genetic_codes(name, number):
+    assert find_code(name).number == number
 
 
 @pytest.mark.parametrize(

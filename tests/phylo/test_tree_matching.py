@@ -71,6 +71,51 @@ def test_tips_may_use_whole_fasta_headers():
     )
 
 
+@pytest.mark.parametrize("width", [3, 7, 20, 31])
+def test_a_tree_that_was_cut_at_a_fixed_width(width):
+    tree = "((human:0.125,chimp:0.25)0.98 #1:1.5e-05,'old mouse':12.75,rat:0.5);"
+    names = ["human", "chimp", "old mouse", "rat"]
+    wrapped = "\n".join(tree[at : at + width] for at in range(0, len(tree), width))
+    assert matched(wrapped, names) == matched(tree, names)
+
+
+@pytest.mark.parametrize("form", ["{}|CD4", "{}_CD4", "{}__CD4__T1.2", "CD4|{}", "x1@{} 2"])
+def test_a_species_is_found_within_a_sequences_name(form):
+    tips = ["Pan", "Gorilla_gorilla", "Gorilla_gorilla_diehli", "Homo"]
+    tree = load_tree("(Homo:4,(Pan:1,Mus:9):0,(Gorilla_gorilla_diehli:3,Gorilla_gorilla:2):5);")
+    topology, notes = match_tree(tree, [form.format(tip) for tip in tips], ["Pan"])
+    assert topology.lengths[:4].tolist() == [1, 2, 3, 4]
+    assert topology.foreground.nonzero()[0].tolist() == [0]
+    assert "part of their name: 4" in notes[0]
+
+
+def test_taxonomy_numbers_are_names_and_not_positions():
+    topology, _ = match_tree(load_tree("(9606:1,9598:2,9595:3);"), ["9595|g", "9606|g", "9598|g"])
+    assert topology.lengths.tolist() == [3, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["a|1", "a|2", "b|1"], "'a|1' and 'a|2' both fit the tip 'a'"),
+        (["a", "a_2", "b"], "both fit the tip 'a'"),
+        (["a|g", "b|g", "c_d"], "fits the tips 'c' and 'd'"),
+        (["a|g", "b|g", "cat|g"], "'cat|g' .* is not in the tree"),
+    ],
+)
+def test_a_match_must_be_one_to_one(names, cause):
+    with pytest.raises(InputError, match=cause.replace("|", r"\|")):
+        match_tree(load_tree("(a,b,c,d);"), names)
+
+
+def test_an_ete4_tree():
+    ete4 = pytest.importorskip("ete4")
+    tree = ete4.Tree("(c:3,d:4,(a:1,b:2):5);")
+    tree.children[2].add_prop("mark", "#1")
+    assert matched(tree) == CLEAN
+    assert matched(ete4.PhyloTree("(a,b,c);"), "abc") == "(a,b,c);"
+
+
 def test_changes_are_counted():
     topology, notes = match_tree(load_tree("((a:1,x:1)#1:1,b:-1,c:1,y:1);"), "abc")
     assert to_newick(topology, "abc") == "(a #1:2.0,b:0.0,c:1.0);"
