@@ -1,6 +1,7 @@
 import contextlib
 import io
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -109,11 +110,15 @@ def test_a_match_must_be_one_to_one(names, cause):
 
 
 def test_an_ete4_tree():
-    ete4 = pytest.importorskip("ete4")
-    tree = ete4.Tree("(c:3,d:4,(a:1,b:2):5);")
-    tree.children[2].add_prop("mark", "#1")
-    assert matched(tree) == CLEAN
-    assert matched(ete4.PhyloTree("(a,b,c);"), "abc") == "(a,b,c);"
+    """ETE 4 comes only as source that takes minutes to compile, so this has its attributes."""
+    kind = type("Tree", (SimpleNamespace,), {"__module__": "ete4.core.tree"})
+
+    def node(name=None, dist=None, children=(), **props):
+        return kind(name=name, dist=dist, children=children, props=props)
+
+    clade = node(dist=5, children=[node("a", 1), node("b", 2)], mark="#1")
+    assert matched(node(children=[node("c", 3), node("d", 4), clade])) == CLEAN
+    assert matched(node(children=[*map(node, "abc")]), "abc") == "(a,b,c);"
 
 
 def test_changes_are_counted():
