@@ -4,19 +4,19 @@ It goes back to the run's files. ete3's own `pv` is the likeliest class's probab
 P(omega > 1), and of several models in one file it keeps only the last.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from fdr_plugin.core.evidence import SiteEvidence
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
-from fdr_plugin.hookspecs import Adapter, hookimpl
-from fdr_plugin.io.source import Source
+from fdr_plugin import Adapter, FitInput, InputError, Options, SiteEvidence, Source, hookimpl
 
-from .codeml import read_runs
 from .codeml.files import Folder
+
+if TYPE_CHECKING:
+    from .codeml.records import Run
 
 _UNCHECKED = (
     "The test takes it that both models had the same data and settings, which ete3 does not keep."
@@ -36,7 +36,7 @@ def _recognises(source: Source, options: Options) -> bool:
     return _is_a(source, "ete3", "EvolNode") or _is_a(source, "Bio.Phylo", "Codeml")
 
 
-def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
+def _runs(sources: Sequence[Source]) -> list[Run]:
     from .codeml.ete_tables import runs_in_memory
     from .codeml.runs import find_runs
 
@@ -55,11 +55,23 @@ def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
             f"{sources[0].name}: has no site model. Call run_model or link_to_evol_model first,"
             " for M1 and M2, M7 and M8, or bsA1 and bsA."
         )
-    held = {fit for run in in_memory for fit in run.fits}
+    return [*find_runs(files, worked_in), *in_memory]
+
+
+def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
+    from .codeml.evidence import evidence_of_runs
+
+    held = {source.name for source in sources}
     return [
-        replace(each, notes=(*each.notes, _UNCHECKED)) if each.lrt and each.origin in held else each
-        for each in read_runs([*find_runs(files, worked_in), *in_memory], options)
+        replace(each, notes=(*each.notes, _UNCHECKED)) if each.lrt and each.source in held else each
+        for each in evidence_of_runs(_runs(sources), options)
     ]
+
+
+def _read_data(sources: Sequence[Source], options: Options) -> list[FitInput]:
+    from .codeml.refit import inputs_of_runs
+
+    return inputs_of_runs(_runs(sources), options)
 
 
 def _out_file(run: Any) -> Source:
@@ -92,6 +104,12 @@ def fdr_adapters() -> list[Adapter]:
     description = "an ete3 EvolTree with a codeml model, or a Biopython Codeml that has run"
     return [
         Adapter(
-            name="ete", description=description, recognises=_recognises, read=_read, priority=30
+            name="ete",
+            description=description,
+            recognises=_recognises,
+            read=_read,
+            read_data=_read_data,
+            priority=30,
+            options=("tree", "foreground", "null"),
         )
     ]

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import Source
+from fdr_plugin import InputError, Source
 
 
 def matching_files(

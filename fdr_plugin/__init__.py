@@ -1,43 +1,76 @@
-"""Lists of positively selected codon sites with a controlled false discovery rate."""
+"""Lists of positively selected codon sites with a controlled false discovery rate.
+
+These names, with the libraries `phylo` and `codon`, are all that a plugin needs.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from .core.version import __version__ as __version__
+
 if TYPE_CHECKING:
-    from .api import fit as fit
-    from .api import select as select
-    from .core.evidence import GeneTest as GeneTest
-    from .core.evidence import SiteEvidence as SiteEvidence
-    from .core.options import Options as Options
-    from .core.registry import plugins as plugins
-    from .core.results import Results as Results
-    from .core.results import Selection as Selection
-    from .errors import InputError as InputError
-    from .hookspecs import Adapter as Adapter
-    from .hookspecs import Decision as Decision
-    from .hookspecs import Method as Method
-    from .hookspecs import Writer as Writer
-    from .hookspecs import hookimpl as hookimpl
-    from .io.source import Source as Source
+    from .api import fit as fit, select as select
+    from .core.arrays import Bools as Bools, Floats as Floats, Ints as Ints
+    from .core.gene_test import GeneTest as GeneTest, likelihood_ratio_test as likelihood_ratio_test
+    from .core.threads import one_blas_thread as one_blas_thread
+    from .errors import InputError as InputError, Unavailable as Unavailable
+    from .evidence.decision import Decision as Decision
+    from .evidence.reading import (
+        FitInput as FitInput,
+        GeneData as GeneData,
+        RateGrid as RateGrid,
+        Reading as Reading,
+    )
+    from .evidence.sites import PLURAL as PLURAL, SiteEvidence as SiteEvidence, Step as Step
+    from .hookspecs import Adapter as Adapter, Writer as Writer
+    from .io.source import (
+        MAX_BYTES as MAX_BYTES,
+        PACKED as PACKED,
+        Source as Source,
+        plain_name as plain_name,
+    )
+    from .options import (
+        DataOptions as DataOptions,
+        Kind as Kind,
+        Options as Options,
+        PosteriorType as PosteriorType,
+    )
+    from .output.saved import read_saved as read_saved
+    from .pipeline.file_names import gene_of as gene_of
+    from .pipeline.memory import read_again as read_again
+    from .registry import plugins as plugins
+    from .results import Results as Results, Selection as Selection
     from .scanning.result import Scan as Scan
     from .scanning.run import scan as scan
+    from .selection.family import fix_family as fix_family, spell as spell
+    from .selection.method import Method as Method, hookimpl as hookimpl
+    from .selection.site_list import SiteList as SiteList, SiteLists as SiteLists
     from .simulation.genes import simulate as simulate
-
-__version__ = "0.2.0"
 
 # Names load on first use, so that the command line can set BLAS threads before NumPy loads.
 _EXPORTS = {
     "api": ("fit", "select"),
-    "errors": ("InputError",),
-    "core.evidence": ("GeneTest", "SiteEvidence"),
-    "hookspecs": ("Adapter", "Decision", "Method", "Writer", "hookimpl"),
-    "core.options": ("Options",),
-    "core.registry": ("plugins",),
-    "core.results": ("Results", "Selection"),
+    "core.arrays": ("Bools", "Floats", "Ints"),
+    "core.gene_test": ("GeneTest", "likelihood_ratio_test"),
+    "core.threads": ("one_blas_thread",),
+    "errors": ("InputError", "Unavailable"),
+    "evidence.decision": ("Decision",),
+    "evidence.reading": ("FitInput", "GeneData", "RateGrid", "Reading"),
+    "evidence.sites": ("PLURAL", "SiteEvidence", "Step"),
+    "hookspecs": ("Adapter", "Writer"),
+    "io.source": ("MAX_BYTES", "PACKED", "Source", "plain_name"),
+    "options": ("DataOptions", "Kind", "Options", "PosteriorType"),
+    "output.saved": ("read_saved",),
+    "pipeline.file_names": ("gene_of",),
+    "pipeline.memory": ("read_again",),
+    "registry": ("plugins",),
+    "results": ("Results", "Selection"),
     "scanning.result": ("Scan",),
     "scanning.run": ("scan",),
+    "selection.family": ("fix_family", "spell"),
+    "selection.method": ("Method", "hookimpl"),
+    "selection.site_list": ("SiteList", "SiteLists"),
     "simulation.genes": ("simulate",),
-    "io.source": ("Source",),
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}
 

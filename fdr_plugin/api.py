@@ -1,20 +1,21 @@
 """`select` and `fit`: inputs and options in, results out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from inspect import Parameter, signature
 from numbers import Number
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
-from .core import registry
-from .core.evidence import DEFAULT_METHOD, PLURAL, SiteEvidence
-from .core.options import Options
-from .core.results import Results, Selection
+from . import registry
 from .errors import InputError
+from .evidence.decision import Earlier
+from .evidence.sites import SiteEvidence
 from .io.source import Source, recording_reads
-from .reading import read_evidence
-from .selection.family import fix_family
-from .selection.gate import gated
+from .options import Options
+from .pipeline.adapters import claims
+from .pipeline.stages import completed, options_for, read_fits, select_sites
+from .pipeline.unused_options import refuse, unused_by_input, unused_by_method
+from .results import Results, Selection
 
 _Fields = ParamSpec("_Fields")
 
@@ -22,17 +23,18 @@ _Fields = ParamSpec("_Fields")
 def _keywords_of(
     make_options: Callable[_Fields, Options],
 ) -> Callable[
-    [Callable[[object, Options], Results]], Callable[Concatenate[object, _Fields], Results]
+    [Callable[[object, Mapping[str, Any]], Results]],
+    Callable[Concatenate[object, _Fields], Results],
 ]:
     """Give a function the fields of Options as typed keywords, so that they are listed once."""
 
     def decorate(
-        function: Callable[[object, Options], Results],
+        function: Callable[[object, Mapping[str, Any]], Results],
     ) -> Callable[Concatenate[object, _Fields], Results]:
         def call(inputs: object, /, *args: _Fields.args, **keywords: _Fields.kwargs) -> Results:
             if args:
                 raise TypeError("give several inputs as one list, and options by keyword")
-            return function(inputs, make_options(*args, **keywords))
+            return function(inputs, keywords)
 
         call.__name__ = call.__qualname__ = function.__name__
         call.__doc__ = function.__doc__
@@ -47,67 +49,60 @@ def _keywords_of(
 
 
 @_keywords_of(Options)
-def select(inputs: object, options: Options) -> Results:
+def select(inputs: object, asked: Mapping[str, Any]) -> Results:
     """Select sites from a path, a list of paths, an array of values or earlier results.
 
     An array holds posteriors, or p-values with `kind="pvalue"`. Each fit of each input is a family
     of its own, and gives one `Selection`. Raises InputError for input that cannot be used.
     """
-    return run(inputs, options)
+    return run(inputs, asked)
 
 
 @_keywords_of(Options)
-def fit(alignment: object, options: Options) -> Results:
+def fit(alignment: object, asked: Mapping[str, Any]) -> Results:
     """Fit a codon model to an alignment, or again to a codeml run's data, and select sites."""
-    return run(alignment, replace(options, refit_input=True))
+    return run(alignment, asked, to_fit=True)
 
 
-def run(inputs: object, options: Options) -> Results:
-    """Read the inputs and select sites in each fit, with options that are already built."""
+def run(inputs: object, asked: Mapping[str, Any], *, to_fit: bool = False) -> Results:
+    """`asked` has only the options that the user gave. An earlier result supplies others."""
+    options = Options(**asked)
+    asked = {name: value for name, value in asked.items() if value is not None}
     sources = [Source.of(given) for given in _as_list(inputs)]
-    if options.method is not None:
-        registry.method_named(options.method)  # A typing slip should not wait for a long fit.
     with recording_reads() as files:
-        selections = [select_sites(each, options) for each in read_fits(sources, options)]
-    return Results(tuple(selections), options, tuple(sources), tuple(files))
+        claimed = claims(sources, options, to_fit=to_fit)
+        if to_fit:  # A slip should not wait for a long fit.
+            refuse(unused_by_input(options, [None]) + unused_by_method(options))
+        found = read_fits(claimed, options, to_fit=to_fit)
+        own = [options_for(evidence, asked) if evidence.earlier else options for evidence in found]
+        if not to_fit:
+            refuse(unused_by_input(options, claimed, found) + unused_by_method(own[0]))
+        selections = tuple(map(_selection, completed(found, own), own))
+    return Results(selections, own[0], tuple(sources), tuple(files))
 
 
-def select_sites(evidence: SiteEvidence, options: Options) -> Selection:
-    """Fix the family of one fit, and apply the method to it."""
-    method = registry.method_named(options.method or DEFAULT_METHOD[evidence.kind])
-    if method.kind != evidence.kind:
-        fitting = ", ".join(each.name for each in registry.methods() if each.kind == evidence.kind)
-        raise InputError(
-            f"{evidence.label}: --method {method.name} needs {PLURAL[method.kind]}, but this "
-            f"input holds {PLURAL[evidence.kind]}; choose from {fitting}"
-        )
-    family = fix_family(evidence, options)
-    decision = gated(method.decide(family, options), family, options.alpha)
-    return Selection(family, method, options.alpha, decision)
-
-
-def read_fits(sources: list[Source], options: Options) -> list[SiteEvidence]:
-    """Each fit's evidence, with what its alignment says of each site where that is asked for."""
-    if not options.refit_input and options.reference is None and options.alignment is None:
-        return read_evidence(sources, options)  # Reading an alignment would slow a plain run.
-    from .residues.annotate import annotate_all
-    from .residues.reference import check_before_fit
-
-    if options.refit_input and options.reference is not None:
-        check_before_fit(sources, options.reference)
-    return annotate_all(read_evidence(sources, options), options)
+def _selection(evidence: SiteEvidence, options: Options) -> Selection:
+    earlier, evidence = evidence.earlier, replace(evidence, earlier=None)
+    if earlier and earlier.decision and options.posterior == "auto" and options.sites is None:
+        # A saved result may lack the model that its method needed, but the list still stands.
+        method = registry.method_named(str(options.method))
+        kept = Selection(evidence, method, options.alpha, earlier.decision, options)
+        if method.needs_model and kept.settings == earlier.options and options.tests is None:
+            return kept
+    family, method, decision = select_sites(evidence, options)
+    return Selection(family, method, options.alpha, decision, options)
 
 
 def _as_list(inputs: object) -> list[object]:
-    if isinstance(inputs, Selection):
-        return [inputs.evidence]
-    if isinstance(inputs, Results):
-        return [selection.evidence for selection in inputs]
-    if isinstance(inputs, Iterator):
+    if isinstance(inputs, Iterator | Results):
         inputs = list(inputs)
-    if isinstance(inputs, list | tuple):
-        if not inputs:
-            raise InputError("no input was given")
-        if not isinstance(inputs[0], Number):
-            return list(inputs)
-    return [inputs]
+    if isinstance(inputs, list | tuple) and not inputs:
+        raise InputError("no input was given")
+    if not isinstance(inputs, list | tuple) or isinstance(inputs[0], Number):
+        inputs = [inputs]
+    return [
+        replace(each.evidence, earlier=Earlier(each.settings, each.decision))
+        if isinstance(each, Selection)
+        else each
+        for each in inputs
+    ]

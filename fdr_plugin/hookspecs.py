@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pluggy
 
-from .core.arrays import Bools, Floats
-from .core.evidence import Kind, SiteEvidence
-from .core.options import Options
+from .evidence.reading import FitInput
+from .evidence.sites import SiteEvidence
 from .io.source import Source
+from .options import Options
+from .selection.method import Method
+from .selection.site_list import SiteLists
 
 if TYPE_CHECKING:
     from .codon.fitted import FittedModel
     from .codon.genetic_code import GeneticCode
-    from .core.results import Results
     from .phylo.alignment import Alignment
 
 hookspec = pluggy.HookspecMarker("fdr_plugin")
-hookimpl = pluggy.HookimplMarker("fdr_plugin")
-
-Exactness = Literal["exact", "lower bound", "to rounding"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,32 +35,18 @@ class Adapter:
     """Gets all the inputs that it recognised at once, so that it can pair a fit with its null."""
     priority: int = 0
     """Adapters are asked from the highest priority down."""
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Decision:
-    """What a method decides about one family of sites."""
-
-    selected: Bools
-    q_values: Floats | None = None
-    local_fdr: Floats | None = None
-    threshold: float | None = None
-    exactness: Exactness | None = None
-    """Whether fuller input could change the list. By default, exact if every site is there."""
-    details: Mapping[str, Any] = field(default_factory=dict)
-    """JSON-ready facts particular to the method."""
-    columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class Method:
-    """Chooses sites from evidence of one kind."""
-
-    name: str
-    description: str
-    kind: Kind
-    decide: Callable[[SiteEvidence, Options], Decision]
+    read_data: Callable[[Sequence[Source], Options], Sequence[FitInput]] | None = None
+    """For `fit`, if the input holds sequences."""
+    options: tuple[str, ...] | None = None
+    """The options about trees, fitting and tables that `read` takes. None stands for all."""
+    endings: tuple[str, ...] = ()
+    """Of its files, without the dot, by which `scan` finds them and names their genes."""
+    tags: tuple[str, ...] = ()
+    """Names of analyses that come before those endings, as FEL does in GENE.FEL.json."""
+    run_files: tuple[str, ...] = ()
+    """The names that its program gives to the results of any gene, so that a folder is a run."""
+    reads_format: str | None = None
+    """The output format that it reads back. Other files that it knows are never overwritten."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +55,7 @@ class Writer:
 
     name: str
     description: str
-    render: Callable[[Results], str]
+    render: Callable[[SiteLists], str]
     suffixes: tuple[str, ...] = ()
     """Endings of `--output` that choose this format when `--format` is not given."""
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import fdr_plugin
-from fdr_plugin.fitted_models import fitted_model
-from fdr_plugin.posterior.empirical_bayes import beb_prior, has_beb, neb_prior
+from fdr_plugin.codon.models import MODELS
+from fdr_plugin.posterior.empirical_bayes import beb_prior, neb_prior
 from tests.peers import run_codeml
 
 LNL_SHORTFALL = 0.01
@@ -68,14 +68,14 @@ def compare(case, work):
         fix_lengths=case.fix_lengths,
         posterior="neb",
     )
-    native = ours.evidence.origin
+    native = ours.evidence.reading.model
     printed = peer.classes("Naive Empirical Bayes")
     theirs = {neb_prior: printed @ (peer.omegas > 1)}
-    if has_beb(case.model):
+    if MODELS[case.model].beb_grid:
         positive_columns = 2 if case.model == "bsA" else 1
         theirs[beb_prior] = peer.classes("Bayes Empirical Bayes")[:, -positive_columns:].sum(axis=1)
     (read,) = fdr_plugin.select(peer.folder, model=case.model)
-    rebuilt = fitted_model(read.evidence, fdr_plugin.Options(), "the comparison")
+    rebuilt = read.evidence.reading.model
 
     def gap(fitted):
         return max(

@@ -27,7 +27,11 @@ def _needed(what, *candidates):
 
 @pytest.fixture(scope="session")
 def real():
-    return _needed("the real result files", ROOT.parent / "shared" / "real")
+    """Other people's files, which a plain clone lacks."""
+    folder = ROOT.parent / "shared" / "real"
+    if not folder.exists():
+        pytest.skip("needs the real result files")
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 EXPECTED = Path(__file__).resolve().parents[2] / "shared" / "real" / "expected.json"
-# Without the file, one placeholder lets the `real` fixture skip or fail.
+# Without the file, one placeholder lets the `real` fixture skip.
 ENTRIES = json.loads(EXPECTED.read_text()) if EXPECTED.exists() else [{"input": "missing"}]
 
 # For each cause, the words of which our message must hold one.

@@ -1,24 +1,13 @@
 """The adapter for codeml: a run's folder, its rst or its main file."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from fdr_plugin.core.evidence import SiteEvidence
-from fdr_plugin.core.options import Options
-from fdr_plugin.hookspecs import Adapter, hookimpl
-from fdr_plugin.io.source import Source
+from fdr_plugin import Adapter, FitInput, Options, SiteEvidence, Source, hookimpl
 
 from .files import folder_of, kind_of
 
-if TYPE_CHECKING:
-    from fdr_plugin.codon.fitted import FittedModel
-    from fdr_plugin.codon.genetic_code import GeneticCode
-    from fdr_plugin.phylo.alignment import Alignment
-
-    from .records import Fit, Run
+_OPTIONS = ("tree", "foreground", "null")
 
 
 def recognises(source: Source, options: Options) -> bool:
@@ -29,9 +18,17 @@ def recognises(source: Source, options: Options) -> bool:
 
 
 def read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
+    from .evidence import evidence_of_runs
     from .runs import find_runs
 
-    return read_runs(find_runs(sources), options)
+    return evidence_of_runs(find_runs(sources), options)
+
+
+def read_data(sources: Sequence[Source], options: Options) -> list[FitInput]:
+    from .refit import inputs_of_runs
+    from .runs import find_runs
+
+    return inputs_of_runs(find_runs(sources), options)
 
 
 def _subfolders(source: Source) -> list[Source]:
@@ -43,29 +40,24 @@ def _holds_runs(source: Source, options: Options) -> bool:
     return any(recognises(folder, options) for folder in _subfolders(source))
 
 
-def _read_subfolders(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
+def _runs_under(sources: Sequence[Source], options: Options) -> tuple[list[Source], list[str]]:
     folders = [folder for source in sources for folder in _subfolders(source)]
     is_run = {folder: recognises(folder, options) for folder in folders}
-    first, *rest = read([folder for folder in folders if is_run[folder]], options)
     others = [folder.name for folder in folders if not is_run[folder]]
     notes = [f"Left out, as they hold no codeml output: {', '.join(others)}."] if others else []
+    return [folder for folder in folders if is_run[folder]], notes
+
+
+def _read_subfolders(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
+    runs, notes = _runs_under(sources, options)
+    first, *rest = read(runs, options)
     return [replace(first, notes=(*first.notes, *notes)), *rest]
 
 
-def read_runs(runs: Sequence[Run], options: Options) -> list[SiteEvidence]:
-    if options.refit_input:
-        from .refit import refit_runs
-
-        return refit_runs(runs, options)
-    from .evidence import evidence_of_runs
-
-    return evidence_of_runs(runs, options)
-
-
-def _fit_behind(evidence: SiteEvidence) -> Fit | None:
-    from .records import Fit
-
-    return evidence.origin if isinstance(evidence.origin, Fit) else None
+def _data_of_subfolders(sources: Sequence[Source], options: Options) -> list[FitInput]:
+    runs, notes = _runs_under(sources, options)
+    first, *rest = read_data(runs, options)
+    return [first._replace(notes=(*first.notes, *notes)), *rest]
 
 
 @hookimpl
@@ -76,40 +68,19 @@ def fdr_adapters() -> list[Adapter]:
             description="codeml output: a run's folder, its rst or its main file",
             recognises=recognises,
             read=read,
+            read_data=read_data,
             priority=30,
+            options=_OPTIONS,
+            endings=("mlc", "rst", "out", "codeml"),
+            run_files=("mlc", "rst", "out", "codeml"),
         ),
         Adapter(
             name="codeml-folders",
             description="a folder whose subfolders are codeml runs",
             recognises=_holds_runs,
             read=_read_subfolders,
+            read_data=_data_of_subfolders,
+            options=_OPTIONS,
             priority=-20,  # A folder's own files come first, whatever their kind.
         ),
     ]
-
-
-@hookimpl
-def fdr_alignment(evidence: SiteEvidence, options: Options) -> Alignment | None:
-    if (fit := _fit_behind(evidence)) is None:
-        return None
-    from .columns import users_alignment
-
-    return users_alignment(fit, options)
-
-
-@hookimpl
-def fdr_fitted_model(evidence: SiteEvidence, options: Options) -> FittedModel | None:
-    if (fit := _fit_behind(evidence)) is None:
-        return None
-    from .fitted import rebuild
-
-    return rebuild(fit, options)
-
-
-@hookimpl
-def fdr_genetic_code(evidence: SiteEvidence, options: Options) -> GeneticCode | None:
-    if (fit := _fit_behind(evidence)) is None:
-        return None
-    from .codes import code_of
-
-    return code_of(fit.data, options)

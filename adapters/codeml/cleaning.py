@@ -8,14 +8,14 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from fdr_plugin.codon.genetic_code import ALL_CODONS, BASES
-from fdr_plugin.core.arrays import Bools, Ints
+from fdr_plugin import Bools, Ints
+from fdr_plugin.codon.genetic_code import ALL_CODONS, BASES, IUPAC
 from fdr_plugin.phylo.alignment import Alignment
 
 AMBIGUOUS = 64
 _BASE_NUMBERS = np.full(256, AMBIGUOUS, dtype=np.int16)
 _BASE_NUMBERS[list(BASES.encode())] = range(4)
-_PAIRS = {"R": "AG", "Y": "TC", "M": "CA", "K": "TG", "S": "CG", "W": "TA"}
+_PAIRS = {letter: bases for letter, bases in IUPAC.items() if len(bases) == 2}
 
 
 def codon_numbers(alignment: Alignment, amino_acids: str) -> Ints:

@@ -1,22 +1,21 @@
 """A run's genetic code."""
 
+from fdr_plugin import DataOptions, InputError
 from fdr_plugin.codon.genetic_code import ALL_CODONS, GeneticCode, genetic_code
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
 
 from .records import DataSet
 
 _NCBI_OF_ICODE = (1, 2, 3, 4, 5, 6, 9, 10, 12, 13, 15)
 
 
-def amino_acids_of(data: DataSet, options: Options) -> str:
+def amino_acids_of(data: DataSet, options: DataOptions) -> str:
     """A letter for each of the 64 codons, with `*` for the stops."""
     if data.header and data.header.codon_usage:
         return data.header.codon_usage[0]
     return _letters(code_of(data, options))
 
 
-def code_of(data: DataSet, options: Options) -> GeneticCode:
+def code_of(data: DataSet, options: DataOptions) -> GeneticCode:
     """From the main file's codon table; without one, from --code or the control file."""
     from fdr_plugin.phylo.codes import find_code
 

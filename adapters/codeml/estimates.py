@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fdr_plugin import Floats
 from fdr_plugin.codon.alignment import CodonAlignment
 from fdr_plugin.codon.frequencies import SCHEMES, CodonFrequencies, observed_frequencies
 from fdr_plugin.codon.genetic_code import ALL_CODONS
 from fdr_plugin.codon.mixture import Mixture, SiteClasses
 from fdr_plugin.codon.models import beta_omegas
-from fdr_plugin.core.arrays import Floats
 
 from .header import Header
 from .records import Fit

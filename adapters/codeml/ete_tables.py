@@ -7,13 +7,11 @@ of the model that it was linked as.
 from collections.abc import Container, Sequence
 from typing import Any
 
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import Source
+from fdr_plugin import InputError, Source
 
 from .models import BEB_MODELS, name_from_tables
 from .records import DataSet, Fit, Posterior, Run
-from .site_classes import SiteClasses
-from .site_tables import SiteTable
+from .site_tables import ClassTable, SiteTable
 
 _ETE_MODELS = {"M1": "M1a", "M2": "M2a", "bsA1": "bsA-null"}
 _FOREGROUND = "foreground w"
@@ -47,7 +45,7 @@ def _fit(model: Any, linked_as: str, data: DataSet) -> Fit:
     kinds: dict[Posterior, str] = {"neb": "NEB", "beb": "BEB"}
     tables = {kind: _table(model.sites[key]) for kind, key in kinds.items() if key in model.sites}
     branch_site = _FOREGROUND in model.classes
-    classes = SiteClasses(
+    classes = ClassTable(
         "branch-site" if branch_site else "site",
         tuple(model.classes.get("proportions", ())),
         tuple(model.classes.get(_FOREGROUND if branch_site else "w", ())),
@@ -88,7 +86,7 @@ def _table(columns: dict[str, list[Any]]) -> SiteTable:
     )
 
 
-def _is_fit_of(name: str, classes: SiteClasses, tables: dict[Posterior, SiteTable]) -> bool:
+def _is_fit_of(name: str, classes: ClassTable, tables: dict[Posterior, SiteTable]) -> bool:
     neb, beb = tables["neb"], tables.get("beb")
     return (
         len(classes.proportions) == len(classes.omegas) == neb.n_classes > 1
@@ -97,7 +95,7 @@ def _is_fit_of(name: str, classes: SiteClasses, tables: dict[Posterior, SiteTabl
     )
 
 
-def _has_mean_omega(model: Any, classes: SiteClasses) -> bool:
+def _has_mean_omega(model: Any, classes: ClassTable) -> bool:
     """Whether the rst's classes give the mean omega that the main file printed for its branches."""
     printed = [branch["w"] for branch in model.branches.values() if branch.get("w") is not None]
     mean = sum(p * w for p, w in zip(classes.proportions, classes.omegas, strict=True))

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from fdr_plugin.core.evidence import SiteEvidence, Step
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
+from fdr_plugin import InputError, Options, SiteEvidence, Step
 
 from .columns import UNKNOWN_COLUMNS, find_columns
 from .models import why_no_sites
 from .nulls import NullFinder
 from .posteriors import Unusable, may_lack_rows, posterior_type, read_posteriors
+from .reading import CodemlReading
 from .records import Fit, Posterior, Run
 from .site_tables import LIST_CUTOFF, Posteriors
 
@@ -125,7 +124,12 @@ def _evidence(fit: Fit, nulls: NullFinder, options: Options) -> SiteEvidence:
         program=fit.data.header.program if fit.data.header else "codeml",
         assumes=f"codeml's {fit.model}, with one synonymous rate for all sites",
         notes=tuple(notes),
-        origin=fit,
+        reading=CodemlReading(
+            name=fit.run.source.name,
+            options=options,
+            fit=fit,
+            takes_foreground=fit.model.startswith("bs"),
+        ),
     )
 
 
@@ -154,8 +158,9 @@ def _named_apart(found: list[SiteEvidence]) -> list[SiteEvidence]:
     """Fall back on the path where two runs would share a name, as geneA/M8 and geneB/M8 do."""
     uses = Counter((evidence.gene, evidence.model) for evidence in found)
     return [
-        replace(evidence, gene=evidence.source + evidence.gene.removeprefix(fit.run.gene))
-        if uses[evidence.gene, evidence.model] > 1 and isinstance(fit := evidence.origin, Fit)
+        replace(evidence, gene=evidence.source + evidence.gene.removeprefix(reading.fit.run.gene))
+        if uses[evidence.gene, evidence.model] > 1
+        and isinstance(reading := evidence.reading, CodemlReading)
         else evidence
         for evidence in found
     ]

@@ -11,9 +11,7 @@ from pathlib import Path
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.file_names import PACKED
-from fdr_plugin.io.source import Source
+from fdr_plugin import PACKED, InputError, Source
 
 FileKind = Literal["main", "rst", "control", "other"]
 

@@ -1,18 +1,18 @@
-"""Rebuilds the model that codeml fitted, for the bootstrap and the robust posterior."""
+"""Rebuilds the model that codeml fitted, and gives its data without it."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
+from fdr_plugin import DataOptions, GeneData, Unavailable, one_blas_thread
 from fdr_plugin.codon.fitted import FittedModel
-from fdr_plugin.codon.models import NULLS
-from fdr_plugin.core.options import Options
-from fdr_plugin.core.threads import one_blas_thread
-from fdr_plugin.errors import InputError
+from fdr_plugin.codon.models import MODELS, NULLS
 from fdr_plugin.phylo.encoding import encode
 from fdr_plugin.phylo.matching import match_tree
 
 from .cleaning import as_analysed
 from .codes import amino_acids_of, code_of
-from .columns import require_match
+from .columns import Match
 from .estimates import read_estimates
 from .records import Fit
 from .trees import fitted_tree
@@ -21,28 +21,27 @@ _LNL_TOLERANCE = 0.01
 _LNL_RELATIVE_TOLERANCE = 1e-6  # The estimates are printed to six decimals.
 
 
-@np.errstate(all="ignore")  # Damaged estimates show in the lnL.
-def rebuild(fit: Fit, options: Options) -> FittedModel:
-    header = fit.data.header
-    if header is None or fit.lnL is None:
-        raise InputError(
-            f"{fit.run.source.name}: holds no kappa or tree, so the model cannot be rebuilt."
-            " Give the run's folder or its main file."
-        )
-    if fit.model not in NULLS:
-        raise _refusal(fit, f"only {', '.join(NULLS)} can be")
-    match = require_match(fit, options)
-    amino_acids = amino_acids_of(fit.data, options)
-    analysed = as_analysed(match.alignment, amino_acids, match.columns.tolist())
-    data = encode(analysed, code_of(fit.data, options))
-    branch_site = fit.model == "bsA"
+def gene_data(fit: Fit, match: Match, columns: Sequence[int], options: DataOptions) -> GeneData:
+    """With the codons of these columns, as codeml reads them."""
+    analysed = as_analysed(match.alignment, amino_acids_of(fit.data, options), columns)
+    branch_site = fit.model in MODELS and MODELS[fit.model].branch_site
     topology, _ = match_tree(
-        fitted_tree(fit, data.names, options),
-        data.names,
+        fitted_tree(fit, analysed.names, options),
+        analysed.names,
         options.foreground if branch_site else (),
         titles=analysed.titles,
         needs_foreground=branch_site,
     )
+    return GeneData(match.alignment, encode(analysed, code_of(fit.data, options)), topology)
+
+
+@np.errstate(all="ignore")  # Damaged estimates show in the lnL.
+def rebuild(fit: Fit, match: Match, options: DataOptions) -> FittedModel:
+    header = fit.data.header
+    assert header and fit.lnL is not None
+    if fit.model not in NULLS:
+        raise _refusal(fit, f"only {', '.join(NULLS)} can be")
+    _, data, topology = gene_data(fit, match, match.columns.tolist(), options)
     try:
         estimates = read_estimates(fit, header, data)
     except ValueError as error:
@@ -69,8 +68,8 @@ def rebuild(fit: Fit, options: Options) -> FittedModel:
     return model
 
 
-def _refusal(fit: Fit, cause: str) -> InputError:
-    return InputError(
+def _refusal(fit: Fit, cause: str) -> Unavailable:
+    return Unavailable(
         f"{fit.run.source.name}: the fit of {fit.model} cannot be rebuilt: {cause}."
         " Use `fdr-plugin fit` on the alignment instead."
     )

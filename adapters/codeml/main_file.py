@@ -2,15 +2,13 @@
 
 import re
 
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import Source
+from fdr_plugin import InputError, Source
 
 from .files import text_of
 from .header import DATA_SET, Header, parse_header
 from .models import name_model, planned_model
 from .records import DataSet, Fit, Posterior, Run
-from .site_classes import parse_classes
-from .site_tables import SiteList, parse_list
+from .site_tables import SiteList, parse_classes, parse_list
 
 _BANNER = "\nCODONML (in "
 _FIT = "\nTREE # "

@@ -1,6 +1,8 @@
 """Names codeml's models, and knows what each can say about positive selection."""
 
-from .site_classes import SiteClasses
+from fdr_plugin.codon.models import MODELS
+
+from .site_tables import ClassTable
 
 _NAMES = {
     "one-ratio": "M0",
@@ -30,11 +32,11 @@ _BRANCH_NAMES = {
 }
 _NULL_WHEN_FIXED = {"M8": "M8a", "M2a": "M2a-null", "bsA": "bsA-null"}
 
-BEB_MODELS = ("M2a", "M8", "bsA")
+BEB_MODELS = [name for name, model in MODELS.items() if model.beb_grid]
 """Those whose BEB is P(omega > 1). Branch-site B is given the grid of A, which is not its own."""
 
 
-def name_model(label: str, classes: SiteClasses | None, fixed_omega: float | None = None) -> str:
+def name_model(label: str, classes: ClassTable | None, fixed_omega: float | None = None) -> str:
     """From codeml's own word for the site classes, which it shares among several models."""
     name = _NAMES.get(label, label)
     if classes:
@@ -51,14 +53,14 @@ def planned_model(label: str, has_foreground: bool) -> str:
 
 
 def name_from_tables(
-    label: str | None, classes: SiteClasses, beb_width: int | None, before_beb: bool = False
+    label: str | None, classes: ClassTable, beb_width: int | None, before_beb: bool = False
 ) -> str:
     """Without the main file, only a missing BEB table shows that omega was held."""
     held = None if beb_width or before_beb else classes.omegas[-1]
     return name_model(label or _infer_label(classes, beb_width, before_beb), classes, held)
 
 
-def _infer_label(classes: SiteClasses, beb_width: int | None, before_beb: bool) -> str:
+def _infer_label(classes: ClassTable, beb_width: int | None, before_beb: bool) -> str:
     """codeml's word for a model, from the shape of its fit: a lone rst may not name it."""
     proportions, omegas = classes.proportions, classes.omegas
     if classes.layout == "site":

@@ -4,23 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from fdr_plugin.core.evidence import GeneTest
-from fdr_plugin.core.gene_test import likelihood_ratio_test
+from fdr_plugin import GeneTest, likelihood_ratio_test
+from fdr_plugin.codon.models import MODELS
 
 from .fit_index import Copies, FitIndex
 from .records import Fit
 from .tree_files import Foreground, foreground_of
 
-# The stricter null comes first: M7 is also rejected by genes that only have many neutral sites.
-_NULLS = {
-    "M2a": ("M1a",),
-    "M2a_rel": ("M1a",),
-    "M2": ("M1",),
-    "M3": ("M0",),
-    "M8": ("M8a", "M7"),
-    "bsA": ("bsA-null",),
-}
-_ON_BOUNDARY = ("M8a", "bsA-null")
 _SAME_LNL = 1e-3
 
 
@@ -38,7 +28,7 @@ class NullFinder:
 
     def test(self, fit: Fit) -> Tested:
         notes: tuple[str, ...] = ()
-        for model in _NULLS.get(fit.model, ()) if fit.lnL is not None else ():
+        for model in _nulls_of(fit.model) if fit.lnL is not None else ():
             tested = self._against(fit, model)
             notes += tested.notes
             if tested.test:
@@ -82,18 +72,29 @@ class NullFinder:
         return _same_foreground(self._foreground(fit), self._foreground(null), same_number)
 
 
+def _nulls_of(model: str) -> tuple[str, ...]:
+    """The strictest first: M7 is also rejected by genes that only have many neutral sites."""
+    if model == "M2":  # Of PAML before 3.14.
+        return ("M1",)
+    return MODELS[model].nulls[::-1] if model in MODELS else ()
+
+
+def _is_on_boundary(null: Fit) -> bool:
+    return null.model in MODELS and MODELS[null.model].on_boundary
+
+
 def _tested(fit: Fit, null: Fit, notes: tuple[str, ...]) -> Tested:
     assert fit.lnL is not None and null.lnL is not None
     if null.lnL > fit.lnL + 0.01:
         notes += (f"{fit.model} ended below its null, at a local optimum. Run it again.",)
-    if fit.model in ("M3", "M2a_rel"):
+    if fit.model in MODELS and not MODELS[fit.model].tests_selection:
         notes += (f"{fit.model} against {null.model} tests for more classes, not for omega > 1.",)
     test = likelihood_ratio_test(
         fit.lnL,
         null.lnL,
         null_model=null.model,
         df=_degrees_of_freedom(fit, null),
-        boundary=null.model in _ON_BOUNDARY,
+        boundary=_is_on_boundary(null),
     )
     return Tested(test, notes)
 
@@ -101,7 +102,7 @@ def _tested(fit: Fit, null: Fit, notes: tuple[str, ...]) -> Tested:
 def _degrees_of_freedom(fit: Fit, null: Fit) -> int:
     if fit.model == "M3":
         return 2 * (_n_classes(fit) - 1)
-    return 1 if null.model in _ON_BOUNDARY else 2
+    return 1 if _is_on_boundary(null) else 2
 
 
 def _n_classes(fit: Fit) -> int:
@@ -109,7 +110,7 @@ def _n_classes(fit: Fit) -> int:
 
 
 def _is_nested(null: Fit, fit: Fit) -> bool:
-    if null.model in _ON_BOUNDARY and null.classes and null.classes.omegas[-1] != 1:
+    if _is_on_boundary(null) and null.classes and null.classes.omegas[-1] != 1:
         return False  # Held below 1, omega is outside the alternative's range.
     if fit.model == "M8" and _n_classes(fit) != _n_classes(null) + (null.model == "M7"):
         return False

@@ -8,14 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from fdr_plugin.io.file_names import plain_name
-from fdr_plugin.io.source import Source
+from fdr_plugin import Source, plain_name
 from fdr_plugin.phylo.alignment import Alignment
 
 from .files import Control, Folder, locate
 from .header import Header
-from .site_classes import SiteClasses
-from .site_tables import SiteList, SiteTable
+from .site_tables import ClassTable, SiteList, SiteTable
 
 Posterior = Literal["neb", "beb"]
 _FIXED_LENGTHS = re.compile(r"lnL\(ntime: *0 ")
@@ -89,7 +87,7 @@ class Fit:
     model: str
     tree_number: int
     lnL: float | None
-    classes: SiteClasses | None
+    classes: ClassTable | None
     n_parameters: int | None = None
     text: str = ""
     """The fit's part of the main file."""

@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fdr_plugin import FitInput, InputError, Options
 from fdr_plugin.codon.frequencies import FITTED_SCHEMES
 from fdr_plugin.codon.models import NULLS
-from fdr_plugin.core.evidence import SiteEvidence
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
 from fdr_plugin.phylo.alignment import Alignment
 from fdr_plugin.phylo.alignment_files import load_alignment
 from fdr_plugin.phylo.tree import Tree
 from fdr_plugin.phylo.trees import load_tree
 
-from ..native.evidence import fit_evidence
-from .alignments import Match
 from .cleaning import as_analysed
 from .codes import amino_acids_of, code_of
-from .columns import require_match
+from .columns import Match, require_match
 from .models import planned_model
 from .records import Fit, Run
 from .tree_files import foreground_of
@@ -26,7 +22,7 @@ from .trees import fitted_tree, tree_from_file
 _ALTERNATIVE_OF = {null: model for model, nulls in NULLS.items() for null in nulls if null != "M0"}
 
 
-def refit_runs(runs: Sequence[Run], options: Options) -> list[SiteEvidence]:
+def inputs_of_runs(runs: Sequence[Run], options: Options) -> list[FitInput]:
     chosen: dict[object, tuple[Fit, str | None]] = {}
     for run in runs:
         for fit in _worth_refitting(run, options):
@@ -36,7 +32,7 @@ def refit_runs(runs: Sequence[Run], options: Options) -> list[SiteEvidence]:
     found = []
     for task, (fit, model) in chosen.items():
         null = options.null or ("M8a" if task in with_m8a else None)
-        found += _refit(fit, model, replace(options, null=null))
+        found.append(_refit(fit, model, replace(options, null=null)))
     return found
 
 
@@ -70,7 +66,7 @@ def _nulls_or_all(fits: list[Fit]) -> list[Fit]:
     return [fit for fit in fits if fit.model in _ALTERNATIVE_OF] or fits
 
 
-def _refit(fit: Fit, model: str | None, options: Options) -> list[SiteEvidence]:
+def _refit(fit: Fit, model: str | None, options: Options) -> FitInput:
     match = _own_alignment(fit, options)
     alignment, notes = _input(fit, match, options)
     codon_freq = fit.data.header.codon_freq if fit.data.header else None
@@ -80,14 +76,11 @@ def _refit(fit: Fit, model: str | None, options: Options) -> list[SiteEvidence]:
     settings = replace(
         options,
         model=model,
+        tree=_tree(fit, model, alignment.names if match else None, options),
         code=code_of(fit.data, options).number if options.code is None else options.code,
         codon_freq=codon_freq if options.codon_freq is None else options.codon_freq,
     )
-    tree = _tree(fit, model, alignment.names if match else None, options)
-    found = fit_evidence(alignment, tree, settings, gene=fit.gene)
-    return [
-        replace(each, source=fit.run.source.name, notes=(*notes, *each.notes)) for each in found
-    ]
+    return FitInput(fit.gene, fit.run.source.name, alignment, settings, tuple(notes))
 
 
 def _own_alignment(fit: Fit, options: Options) -> Match | None:

@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 
-from fdr_plugin.io.source import Source
+from fdr_plugin import Source
 
 from .files import text_of
 from .models import BEB_MODELS, name_from_tables
 from .records import DataSet, Fit, Posterior, Run
-from .site_classes import parse_classes
-from .site_tables import SiteTable, parse_table
+from .site_tables import SiteTable, parse_classes, parse_table
 
 _FILES = re.compile(r"\(seqf: *(.*?) +treef: *(.*)\)")
 _FIT = "for site classes (K="

@@ -1,17 +1,20 @@
-"""Posteriors as codeml prints them: every site in rst, those above 0.5 in the main file."""
+"""The tables of site classes and of site posteriors that codeml prints."""
 
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fdr_plugin.core.arrays import Floats, Ints
+from fdr_plugin import Floats, Ints
 
+_HEADING = re.compile(r"for site classes \(K=(\d{1,3})\)\s*\n((?:[^\n]+\n)+)")
+_NUMBER = re.compile(r"\d+\.\d{5}")  # By its decimals, since wide numbers touch.
+_OMEGA_ROWS = ("w:", "foreground w", "branch type 1")
 LIST_CUTOFF = 0.5
 _FIRST_ROW = re.compile(r"\n(?= *\d+ \S )")
 _BLANK_LINE = re.compile(r"\n *\n")
@@ -20,6 +23,46 @@ _REFERENCE = re.compile(r"1st sequence: (.*)\)|\n(.*) used as reference")
 _LIST_PREFACE = re.compile(r"(?:\s|\(amino acids refer.*|Pr(?:ob)?\(w>1\).*)*")
 _AFTER_LIST = re.compile(r"\n *(?:Bayes Empirical|The grid|Time used|(?:NSsites )?Model +\d)")
 _LIST_ROW = re.compile(r" *(\d{1,9}) (\S) +([01]\.\d{3,})\**(?: +(\d+\.\d+).*)? *")
+
+
+@dataclass(frozen=True)
+class ClassTable:
+    layout: Literal["site", "branch-site", "clade"]
+    proportions: tuple[float, ...]
+    omegas: tuple[float, ...]
+    """On the foreground, where branches differ."""
+
+    @property
+    def positive(self) -> list[int]:
+        return [index for index, omega in enumerate(self.omegas) if omega > 1]
+
+    def agrees_with(self, other: "ClassTable") -> bool:
+        ours, theirs = self.proportions + self.omegas, other.proportions + other.omegas
+        if ours == theirs:
+            return True
+        return len(ours) == len(theirs) and all(
+            abs(a - b) < 1.5e-5 for a, b in zip(ours, theirs, strict=True)
+        )
+
+
+def parse_classes(text: str) -> ClassTable | None:
+    """The first table in `text`, if it is whole."""
+    if not (table := _HEADING.search(text)):
+        return None
+    lines = table[2].splitlines()
+    proportions, omegas = _row(lines, ("p:", "proportion")), _row(lines, _OMEGA_ROWS)
+    if not len(proportions) == len(omegas) == int(table[1]) > 1:
+        return None
+    if lines[0].startswith("p:"):
+        return ClassTable("site", proportions, omegas)
+    return ClassTable("branch-site" if "2a" in lines[0] else "clade", proportions, omegas)
+
+
+def _row(lines: list[str], labels: tuple[str, ...]) -> tuple[float, ...]:
+    for line in lines:
+        if line.startswith(labels):
+            return tuple(map(float, _NUMBER.findall(line)))
+    return ()
 
 
 class DamagedRows(ValueError):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
-from fdr_plugin.io.source import Source
+from fdr_plugin import Source
 
 from .files import locate
 from .records import Fit, Run

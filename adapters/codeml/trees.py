@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import Source
+from fdr_plugin import DataOptions, InputError, Source
 from fdr_plugin.phylo.newick import parse_newick
 from fdr_plugin.phylo.tree import Tree
 from fdr_plugin.phylo.trees import load_tree, read_trees
@@ -17,7 +15,7 @@ from .tree_files import tree_files
 _TIP = re.compile(r"[(,]\s*([^(),]+?):\s*[\d.]+(?=[,)])")
 
 
-def fitted_tree(fit: Fit, names: Sequence[str] | None, options: Options) -> Tree:
+def fitted_tree(fit: Fit, names: Sequence[str] | None, options: DataOptions) -> Tree:
     """`names` are those of the run's own alignment, in order."""
     tree = _printed_tree(fit, names)
     if not fit.model.startswith("bs") or options.foreground:
@@ -50,7 +48,7 @@ def _printed_tree(fit: Fit, names: Sequence[str] | None) -> Tree:
     return tree
 
 
-def tree_from_file(fit: Fit, options: Options) -> Tree:
+def tree_from_file(fit: Fit, options: DataOptions) -> Tree:
     given = options.tree
     if isinstance(given, str) and given.rstrip().endswith(";"):
         return load_tree(given)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Bools, Floats
-from fdr_plugin.core.evidence import Kind
+from fdr_plugin import Bools, Floats, Kind
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,17 @@
 """A HyPhy JSON file whose top-level blocks are decoded only when they are asked for."""
 
-import json
 import re
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import Source
+from fdr_plugin import InputError, Source
 
 OWN_BLOCK = "fdr-plugin"
 """The top-level key under which `--format hyphy` stores a selection."""
 
+_DECODER = msgspec.json.Decoder(float_hook=float)  # Python's float takes HyPhy's infinity, 1e9999.
 _STRING_OR_BARE_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|-?(?:infinity|inf|nan)\b', re.IGNORECASE)
 
 
@@ -38,8 +37,7 @@ class Document:
     def get(self, key: str, *inner_keys: str) -> Any:
         """The value under these keys, or None."""
         try:
-            # Unlike msgspec, the json module takes 1e9999, which is HyPhy's infinity.
-            value = json.loads(bytes(self.blocks[key])) if key in self.blocks else None
+            value = _DECODER.decode(self.blocks[key]) if key in self.blocks else None
         except (ValueError, RecursionError) as error:
             raise _invalid(self.name, f"`{key}` cannot be decoded") from error
         for inner in inner_keys:

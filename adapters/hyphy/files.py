@@ -2,7 +2,7 @@
 
 import re
 
-from fdr_plugin.io.source import Source
+from fdr_plugin import Source
 
 from ..folders import matching_files
 

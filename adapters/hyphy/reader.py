@@ -1,50 +1,21 @@
 """Evidence from one HyPhy result."""
 
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats
-from fdr_plugin.core.evidence import SiteEvidence
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import Source
-from fdr_plugin.selection.family import fix_family
+from fdr_plugin import Floats, InputError, Options, SiteEvidence, Source, fix_family, gene_of
 
 from ..folders import only_file
 from . import analyses
 from .analyses import FEL, SLAC, Analysis
 from .document import OWN_BLOCK, Document
 from .files import result_files
-from .site_table import SiteTable, headers_of, read_site_table
+from .run import HyphyRun
+from .site_table import headers_of, read_site_table
 
 _ARITHMETIC_SLACK = 1e-6
 _RATE_COLUMNS = ("alpha", "beta", "dS", "dN")
-
-
-@dataclass(frozen=True, eq=False)
-class HyphyRun:
-    """The `origin` of evidence from HyPhy."""
-
-    path: Path | None
-    document: Document
-    analysis: Analysis
-    table: SiteTable
-    is_resampled: bool
-
-    @property
-    def family(self) -> str | None:
-        """The `--sites` with which the file was written back, if it was."""
-        recorded = self.document.get(OWN_BLOCK, "family")
-        return None if recorded is None else str(recorded)
-
-
-def in_recorded_family(evidence: SiteEvidence) -> SiteEvidence:
-    assert isinstance(evidence.origin, HyphyRun)
-    family = evidence.origin.family
-    return evidence if family is None else fix_family(evidence, Options(sites=family))
 
 
 def read_result(source: Source, options: Options) -> SiteEvidence:
@@ -54,9 +25,18 @@ def read_result(source: Source, options: Options) -> SiteEvidence:
         mle = document.get("MLE")
         analysis = _identify(document, mle)
         table = read_site_table(document, mle, analysis)
-        run = HyphyRun(file.path, document, analysis, table, _is_resampled(document, mle))
+        run = HyphyRun(
+            name=file.name,
+            options=options,
+            robust_by_default=analysis.kind == "posterior",
+            path=file.path,
+            document=document,
+            analysis=analysis,
+            table=table,
+            is_resampled=_is_resampled(document, mle),
+        )
         _check_posterior_choice(run, options)
-        return _evidence(run, str(document.get(OWN_BLOCK, "gene") or file.gene))
+        evidence = _evidence(run, str(document.get(OWN_BLOCK, "gene") or gene_of(file)))
     except InputError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -64,6 +44,9 @@ def read_result(source: Source, options: Options) -> SiteEvidence:
             f"{file.name}: `MLE` or `data partitions` is not laid out as HyPhy writes it "
             f"({error!r}). Use the file as HyPhy wrote it."
         ) from error
+    return (
+        evidence if options.sites is not None else fix_family(evidence, Options(sites=run.family))
+    )
 
 
 def _identify(document: Document, mle: Any) -> Analysis:
@@ -125,12 +108,12 @@ def _evidence(run: HyphyRun, gene: str) -> SiteEvidence:
             for name in _RATE_COLUMNS
             if name in table.headers
         },
-        details={"steps": ["made_one_sided"] * (analysis is FEL)},
+        details={"steps": ["made_one_sided"] if analysis is FEL else []},
         source=run.document.name,
         program=f"HyPhy {version}" if version else "HyPhy",
         assumes=analysis.assumes,
         notes=_notes(run, int((~known).sum())),
-        origin=run,
+        reading=run,
     )
 
 

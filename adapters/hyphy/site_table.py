@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats, Ints
-from fdr_plugin.errors import InputError
+from fdr_plugin import Floats, InputError, Ints
 
 from .analyses import B_STILL, FEL, FUBAR, SLAC, Analysis
 from .document import Document

@@ -1,25 +1,22 @@
 """The user's JSON written back with the selection added where HyPhy's viewers tolerate it."""
 
-import json
 from typing import Any
 
 import msgspec
 
-from fdr_plugin.core.results import Results, Selection
-from fdr_plugin.errors import InputError
-from fdr_plugin.selection.family import spell
+from fdr_plugin import InputError, SiteList, SiteLists, spell
 
 from .analyses import FEL, SLAC
 from .document import OWN_BLOCK
-from .reader import HyphyRun
+from .run import HyphyRun
 from .site_table import VIEWER_RATIO
 
 _ADDED_HEADERS = ("FDR q-value", "FDR selected")
 
 
-def render_hyphy(results: Results) -> str:
+def render_hyphy(results: SiteLists) -> str:
     selection = results[0]
-    run = selection.evidence.origin
+    run = selection.evidence.reading
     if len(results) != 1 or not isinstance(run, HyphyRun):
         raise InputError(
             "--format hyphy writes back one HyPhy JSON file. Give one such input, "
@@ -48,9 +45,9 @@ def _tolerates_columns(run: HyphyRun) -> bool:
     return not (run.analysis is SLAC or is_resampled_fel or VIEWER_RATIO in run.table.headers)
 
 
-def _with_columns(run: HyphyRun, selection: Selection, table: dict[str, list[Any]]) -> msgspec.Raw:
+def _with_columns(run: HyphyRun, selection: SiteList, table: dict[str, list[Any]]) -> msgspec.Raw:
     # Raw numbers keep HyPhy's own digits, and its 1e9999.
-    mle = json.loads(bytes(run.document.blocks["MLE"]), parse_float=msgspec.Raw)
+    mle = msgspec.json.Decoder(float_hook=msgspec.Raw).decode(run.document.blocks["MLE"])
     width = run.table.cells.shape[1]
     if tuple(run.table.headers[-2:]) == _ADDED_HEADERS:
         width -= len(_ADDED_HEADERS)

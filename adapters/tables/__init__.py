@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from fdr_plugin.core.evidence import SiteEvidence
-from fdr_plugin.core.options import Options
-from fdr_plugin.hookspecs import Adapter, hookimpl
-from fdr_plugin.io.source import Source
+from fdr_plugin import Adapter, Options, SiteEvidence, Source, hookimpl
 
 
 def _recognises(source: Source, options: Options) -> bool:
-    if options.refit_input or source.obj is not None:
+    if source.obj is not None:
         return False
     from .files import table_files
 
@@ -31,5 +28,7 @@ def fdr_adapters() -> list[Adapter]:
             recognises=_recognises,
             read=_read,
             priority=-10,
+            options=("column", "site_column", "kind"),
+            endings=("csv", "tsv", "tab", "xlsx", "res", "txt"),
         )
     ]

@@ -3,9 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import Source
+from fdr_plugin import InputError, Options, Source
 
 from .cells import parse_number
 from .table import Row, Table

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from fdr_plugin.core.evidence import PLURAL, Kind, PosteriorType
-from fdr_plugin.core.options import Options
+from fdr_plugin import PLURAL, Kind, Options, PosteriorType
 
 from . import headers
 from .cells import is_missing, is_number, is_site, parse_number

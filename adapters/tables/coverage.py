@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats, Ints
-from fdr_plugin.core.options import Options
+from fdr_plugin import Floats, Ints, Options
 
 from .table import Table
 

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats
-from fdr_plugin.core.evidence import Step
+from fdr_plugin import Floats, Step
 
 from ..hyphy.analyses import one_sided
 from . import headers

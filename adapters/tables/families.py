@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from fdr_plugin.core.arrays import Ints
+from fdr_plugin import Ints
 
 from .cells import is_missing, is_number, is_site
 from .coverage import is_whole

@@ -1,7 +1,6 @@
 """Which files are tables."""
 
-from fdr_plugin.core.options import Options
-from fdr_plugin.io.source import Source
+from fdr_plugin import Options, Source
 
 from ..folders import matching_files
 from ..hyphy.files import is_json

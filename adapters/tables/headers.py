@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from fdr_plugin.core.evidence import Kind
+from fdr_plugin import Kind
 
 
 def _set(words: str) -> frozenset[str]:

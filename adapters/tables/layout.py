@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
+from fdr_plugin import InputError, Options
 
 from . import headers
 from .cells import MARKS, is_number, is_site

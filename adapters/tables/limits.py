@@ -1,6 +1,6 @@
 """The largest tables that are read."""
 
-from fdr_plugin.errors import InputError
+from fdr_plugin import InputError
 
 MAX_ROWS = 12_000_000
 MAX_CELLS = 150_000_000

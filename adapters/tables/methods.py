@@ -4,8 +4,7 @@ import re
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats
-from fdr_plugin.core.evidence import Kind
+from fdr_plugin import Floats, Kind
 
 from ..hyphy.analyses import WITHOUT_SITE_TEST, no_site_test
 from .families import Family

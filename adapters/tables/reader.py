@@ -5,11 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats, Ints
-from fdr_plugin.core.evidence import SiteEvidence, Step
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import Source
+from fdr_plugin import Floats, InputError, Ints, Options, SiteEvidence, Source, Step, gene_of
 
 from ..folders import only_file
 from . import columns, headers
@@ -51,12 +47,12 @@ def read_tables(source: Source, options: Options) -> list[SiteEvidence]:
     table = text_table(file.name, file.text, options)
     if table is None:
         raise InputError(f"{file.name}: no header above the rows. Look for an unclosed quote.")
-    return list(_read_table(table, file.gene, options))
+    return list(_read_table(table, gene_of(file), options))
 
 
 def _read_beb_list(file: Source, options: Options) -> list[SiteEvidence]:
     table = beb_table(file, options)
-    [evidence] = _read_table(table, file.gene, replace(options, column=None))
+    [evidence] = _read_table(table, gene_of(file), replace(options, column=None))
     if "-" in table.cells(1):  # Gaps survive only under cleandata = 0.
         return [evidence]
     note = (
@@ -86,7 +82,7 @@ def _read_workbook(file: Source, options: Options) -> list[SiteEvidence]:
     return [
         replace(evidence, notes=evidence.notes + skipped)
         for title, table in usable
-        for evidence in _read_table(table, title if usable[1:] else file.gene, options)
+        for evidence in _read_table(table, title if usable[1:] else gene_of(file), options)
     ]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Ints
+from fdr_plugin import Ints
 
 from .cells import parse_site
 from .table import Table

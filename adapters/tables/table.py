@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from fdr_plugin.errors import InputError
+from fdr_plugin import InputError
 
 from .headers import plain
 

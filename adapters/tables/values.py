@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats
+from fdr_plugin import Floats
 
 from .cells import Number, is_missing, parse_number
 from .columns import ValueColumn

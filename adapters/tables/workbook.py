@@ -9,9 +9,7 @@ from decimal import Decimal
 from itertools import repeat
 from typing import Any
 
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import MAX_BYTES, Source
+from fdr_plugin import MAX_BYTES, InputError, Options, Source
 
 from .layout import delimited_table, header_index, tidy
 from .limits import check_size

@@ -1,39 +1,50 @@
 """The bootstrap as a selection method."""
 
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 import numpy as np
 
-from ..codon.fitted import FittedModel
-from ..codon.models import NULLS
-from ..core.evidence import SiteEvidence
-from ..core.options import Options
-from ..errors import InputError
-from ..fitted_models import fitted_model
-from ..hookspecs import Decision, Exactness
-from ..recompute import PRIORS
+from ..core.arrays import Bools, Floats
+from ..core.threads import one_blas_thread
+from ..core.workers import worker_pool
+from ..errors import InputError, Unavailable
+from ..evidence.decision import Decision, Exactness
+from ..evidence.sites import SiteEvidence
+from ..options import Options, Statistic
+from ..posterior.inference import Inference, Replicate, Sampler
+from ..posterior.posteriors import POSTERIORS
+from ..posterior.stage import infer, rows_of
 from ..selection.family import restrictions
 from ..selection.level import within_level
 from ..selection.posterior_methods import exactness_notes
 from ..selection.thresholds import Thresholds
-from .replicates import Replicator, score
+
+# Starting workers takes about a second, so less work than this is done sooner without them.
+_SECONDS_WORTH_WORKERS = 4.0
 
 
 def decide(evidence: SiteEvidence, options: Options) -> Decision:
-    fitted = fitted_model(evidence, options, "--method bootstrap")
-    if options.refit:
-        _check_refit(fitted, evidence.label)
+    posterior = POSTERIORS.get(evidence.posterior_type)
+    inference = infer(evidence, posterior, options) if posterior else None
+    if inference is None or inference.sampler is None:
+        raise Unavailable(
+            f"{evidence.label}: --method bootstrap needs a fitted codon model and its data. Run "
+            "`fdr-plugin fit` on the alignment, or give a codeml run with its alignment and tree."
+        )
     if restrictions(evidence) and not evidence.complete:
         raise InputError(f"{evidence.label}: --sites with the bootstrap needs the run's rst file")
-    replicator = Replicator(
-        fitted, PRIORS[str(evidence.posterior_type)], options.statistic, options.refit
+    sampler = inference.sampler(options.refit)
+    scores, positive = run_replicates(
+        sampler, options.replicates, options.seed, options.statistic, options.jobs
     )
-    scores, positive = replicator.run(options.replicates, options.seed, options.jobs)
-    listed = evidence.source_sites - 1
-    family = listed if evidence.complete else np.arange(fitted.data.n_sites)
-
+    listed = rows_of(evidence, inference)
+    family = listed if evidence.complete else np.arange(len(inference.sites))
     by_posterior = options.statistic == "posterior"
     observed, ceiling = evidence.values, 1.0
     if not by_posterior:
-        observed = score(replicator.observed, options.statistic)[listed]
+        observed = score(inference, options.statistic)[listed]
         ceiling = float(np.max(observed, initial=scores.max())) + 1e-6
     thresholds = Thresholds(scores[:, family], positive[:, family], ceiling)
     q_values = thresholds.q_values(observed)
@@ -60,9 +71,48 @@ def decide(evidence: SiteEvidence, options: Options) -> Decision:
     )
 
 
-def _check_refit(fitted: FittedModel, label: str) -> None:
-    """Replicates must be scored under the model that scored the data."""
-    if fitted.name not in NULLS:
-        raise InputError(f"{label}: --refit fits {', '.join(NULLS)} only; leave it out")
-    if fitted.name == "M3" and (classes := len(fitted.mixture.classes)) != 3:
-        raise InputError(f"{label}: --refit fits M3 with 3 classes, not {classes}; leave it out")
+def score(posteriors: Inference | Replicate, statistic: Statistic) -> Floats:
+    """The posterior, or the log of the likelihood ratio of positive selection to the rest."""
+    if statistic == "posterior":
+        return posteriors.positive
+    chances = np.clip(np.r_[posteriors.positive, posteriors.positive_share], 1e-15, 1 - 1e-15)
+    log_odds = np.log(chances / (1 - chances))
+    return log_odds[:-1] - log_odds[-1]
+
+
+def run_replicates(
+    sampler: Sampler, count: int, seed: int, statistic: Statistic = "posterior", jobs: int = 1
+) -> tuple[Floats, Bools]:
+    """Replicates x sites: each site's score, and whether it is truly positive."""
+    from tqdm import tqdm
+
+    # Batches and their seeds do not depend on `jobs`, so neither does the result.
+    rng, size, done = np.random.default_rng(seed), sampler.batch_size, []
+    with (
+        one_blas_thread(),
+        tqdm(total=count, desc="bootstrap", delay=1, disable=None, leave=False) as bar,
+    ):
+        draws = sampler.draw(count, rng)
+        batches = [draws[start : start + size] for start in range(0, count, size)]
+        for batch in _each(sampler, list(zip(batches, rng.spawn(len(batches)), strict=True)), jobs):
+            done += batch
+            bar.update(len(batch))
+    return np.array([score(each, statistic) for each in done]), np.array([e.truth for e in done])
+
+
+def _each(
+    sampler: Sampler, tasks: list[tuple[Sequence[Any], np.random.Generator]], jobs: int
+) -> Iterator[list[Replicate]]:
+    started = time.perf_counter()
+    yield sampler.replicates(*tasks[0])
+    rest = tasks[1:]
+    if jobs == 1 or (time.perf_counter() - started) * len(rest) <= _SECONDS_WORTH_WORKERS:
+        yield from (sampler.replicates(*task) for task in rest)
+        return
+    pool = worker_pool(jobs)
+    try:
+        # On Ctrl-C, `map` would cancel futures that the shutdown then fails on.
+        futures = [pool.submit(sampler.replicates, *task) for task in rest]
+        yield from (future.result() for future in futures)
+    finally:
+        pool.shutdown(kill_workers=True)

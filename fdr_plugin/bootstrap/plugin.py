@@ -1,14 +1,24 @@
 """Registers the bootstrap, without loading the codon engine."""
 
-from ..core.evidence import SiteEvidence
-from ..core.options import Options
-from ..hookspecs import Decision, Method, hookimpl
+from ..evidence.decision import Decision
+from ..evidence.sites import SiteEvidence
+from ..options import Options
+from ..selection.method import Method, hookimpl
 
 
 @hookimpl
 def fdr_methods() -> list[Method]:
-    description = "the parametric bootstrap: the mean threshold that holds the level in simulations"
-    return [Method(name="bootstrap", description=description, kind="posterior", decide=_decide)]
+    bootstrap = Method(
+        name="bootstrap",
+        description="the parametric bootstrap: a threshold that holds the level in simulations",
+        kind="posterior",
+        decide=_decide,
+        sentence="Sites were selected at a false discovery rate of {alpha:g} by the parametric "
+        "bootstrap (Guindon et al. 2006), with {replicates} replicates (seed {seed}), sites ranked "
+        "by their {statistic}, and the model {refitted} on each replicate",
+        options=("replicates", "seed", "refit", "statistic"),
+    )
+    return [bootstrap]
 
 
 def _decide(evidence: SiteEvidence, options: Options) -> Decision:

@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from .. import api
-from ..core import registry
-from ..core.options import Options
-from ..core.results import Results, format_by_ending
+from .. import api, registry
 from ..errors import InputError
-from ..hookspecs import Writer
-from ..io.files import check_destination
+from ..options import Options
 from ..output.figures.formats import figure_format
 from ..output.text import printable
+from ..pipeline.destinations import check_output
+from ..results import Results, format_by_ending
 
 _MOST_NOTES = 20
 
@@ -27,25 +26,34 @@ def run_and_deliver(
     output: Path | None,
     report: Path | None,
     plot: Path | None,
-    **fields: Any,
+    to_fit: bool = False,
+    **values: Any,
 ) -> None:
-    options = Options(**fields)
+    origin_of = click.get_current_context().get_parameter_source
+    asked = {name: v for name, v in values.items() if origin_of(name) != ParameterSource.DEFAULT}
+    options = Options(**asked)
     if output == Path("-"):
         output = None
     # Find a slip in the output options now, not after a long fit.
-    _check_format(registry.writer_named(format or format_by_ending(output)), options)
+    format = registry.writer_named(format or format_by_ending(output)).name
+    if to_fit:
+        _check_format_of_fit(format, options)
     if plot is not None:
         figure_format(plot)
-    paths = [path for path in (output, report, plot) if path is not None]
-    _check_destinations(paths, [*inputs, options.alignment, options.tree])
-    results = api.run(list(inputs), options)
-    for path in paths:  # Only now is it known which files the inputs led to.
-        results.check_destination(path)
+    files = [(p, kind) for p, kind in ((output, format), (report, "report"), (plot, None)) if p]
+    for path, kind in files:
+        check_output(path, [*inputs, options.alignment, options.tree], kind)
+    if len({path.resolve() for path, _ in files}) < len(files):
+        raise InputError("--output, --report and --plot each need a file of their own")
+
+    results = api.run(list(inputs), asked, to_fit=to_fit)
+    for path, kind in files:  # Only now is it known which files the inputs led to.
+        results.check_destination(path, kind)
     if output is not None:
         results.write(output, format=format)
     try:
         if output is None:
-            write_stdout(results.render(format or "text"))
+            write_stdout(results.render(format))
         _print_notes(results)
     except BrokenPipeError:
         _write_figures(results, report, plot)  # `| head` should not cost the files.
@@ -60,18 +68,11 @@ def _write_figures(results: Results, report: Path | None, plot: Path | None) -> 
         results.plot(plot)
 
 
-def _check_format(writer: Writer, options: Options) -> None:
-    if options.refit_input and options.reference is None and writer.name in ("chimerax", "pymol"):
-        raise InputError(f"--format {writer.name} needs residue numbers: add --reference NAME")
-    if options.refit_input and writer.name == "hyphy":
+def _check_format_of_fit(format: str, options: Options) -> None:
+    if options.reference is None and format in ("chimerax", "pymol"):
+        raise InputError(f"--format {format} needs residue numbers: add --reference NAME")
+    if format == "hyphy":
         raise InputError("--format hyphy writes back a HyPhy result; for a fit, use --format json")
-
-
-def _check_destinations(paths: Sequence[Path], inputs: Sequence[object]) -> None:
-    for path in paths:
-        check_destination(path, inputs)
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("--output, --report and --plot each need a file of their own")
 
 
 def write_stdout(text: str) -> None:

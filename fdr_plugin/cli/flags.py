@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from ..core import registry
-from ..core.options import CHOICES, Options
-from ..hookspecs import Method, Writer
+from .. import registry
+from ..hookspecs import Writer
+from ..options import CHOICES, Options
+from ..selection.method import Method
 
 INPUT = click.Path(readable=False, allow_dash=True)
 

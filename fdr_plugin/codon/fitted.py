@@ -1,7 +1,9 @@
 """A codon model with its estimates and its data, whichever program fitted it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from ..core.arrays import Floats, Ints
 from .alignment import CodonAlignment
@@ -27,6 +29,10 @@ class FittedModel:
     fixed_kappa: bool = False
     fixed_lengths: bool = False
 
+    @property
+    def sites(self) -> Ints:
+        return np.arange(1, self.data.n_sites + 1) if self.columns is None else self.columns
+
     @cached_property
     def rates(self) -> RateMatrix:
         return RateMatrix(self.data.code, self.frequencies)
@@ -41,6 +47,12 @@ class FittedModel:
     def lnL(self) -> float:
         by_site, _ = mix(self.site_log_likelihoods(self.mixture.classes), self.mixture.weights)
         return float(by_site.sum())
+
+    def with_every_column(self) -> CodonAlignment:
+        """The data, with gaps in the columns that were dropped."""
+        symbols = np.full((len(self.data.names), self.sites[-1]), self.data.gap)
+        symbols[:, self.sites - 1] = self.data.symbols
+        return replace(self.data, symbols=symbols)
 
     def site_log_likelihoods(
         self, classes: SiteClasses, data: CodonAlignment | None = None

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Bools, Floats, Ints
 from ..errors import InputError
 from .alignment import CodonAlignment
-from .genetic_code import BASES, GeneticCode
+from .genetic_code import BASES, IUPAC, GeneticCode
 
 SCHEMES = ("Fequal", "F1x4", "F3x4", "Fcodon", "F1x4MG", "F3x4MG", "FMutSel0", "FMutSel")
 """In the order of codeml's CodonFreq numbers."""
@@ -68,9 +68,7 @@ def observed_frequencies(data: CodonAlignment, scheme: str) -> CodonFrequencies:
 
 def _letter_fits(spellings: tuple[str, ...]) -> Bools:
     """Symbols x 3 x TCAG: the bases that each letter may stand for."""
-    from Bio.Data.IUPACData import ambiguous_dna_values
-
-    meanings = [ambiguous_dna_values.get(letter, BASES) for letter in "".join(spellings)]
+    meanings = [IUPAC[letter] for letter in "".join(spellings)]
     return np.array([[base in meaning for base in BASES] for meaning in meanings]).reshape(-1, 3, 4)
 
 

@@ -1,5 +1,7 @@
 """Classes of sites, and their shares."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -18,7 +20,7 @@ class SiteClasses:
     """Each class's synonymous rate, relative to the gene's."""
 
     @classmethod
-    def of(cls, background: Floats, foreground: Floats | None = None) -> "SiteClasses":
+    def of(cls, background: Floats, foreground: Floats | None = None) -> SiteClasses:
         omegas = np.empty((len(background), 2))
         omegas[:, 0] = background
         omegas[:, 1] = background if foreground is None else foreground
@@ -27,7 +29,7 @@ class SiteClasses:
     def __len__(self) -> int:
         return len(self.rates)
 
-    def __getitem__(self, which: Ints) -> "SiteClasses":
+    def __getitem__(self, which: Ints) -> SiteClasses:
         return SiteClasses(self.omegas[which], self.rates[which])
 
     @property
@@ -45,12 +47,12 @@ class Mixture:
         """On background and on foreground branches."""
         return self.weights @ self.classes.omegas
 
-    def in_order(self) -> "Mixture":
+    def in_order(self) -> Mixture:
         """With the classes by rising omega."""
         order = np.argsort(self.classes.omegas[:, 1])
         return Mixture(self.weights[order], self.classes[order])
 
-    def merged(self) -> tuple["Mixture", Ints]:
+    def merged(self) -> tuple[Mixture, Ints]:
         """With classes that no data could tell apart as one, and where each class went.
 
         A U-shaped beta distribution puts most of its classes on 0 or on 1.

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..errors import InputError
+from . import beb_grids
 from .mixture import Mixture, SiteClasses
 
 BETA_CLASSES = 10
@@ -32,6 +33,15 @@ class Model:
     """What a start leaves out comes from the fit of the model `within`."""
     within: str | None = None
     branch_site: bool = False
+    nulls: tuple[str, ...] = ()
+    """Of a model with a positive class: from the usual one to the strictest."""
+    on_boundary: bool = False
+    """Whether, as a null, it holds its alternative's one further parameter on a bound."""
+    tests_selection: bool = True
+    """False where the nulls lack classes, and not just an omega above 1."""
+    beb_grid: Callable[[], tuple[SiteClasses, Floats]] | None = None
+    cited: str = ""
+    """What a methods paragraph calls it."""
 
     @property
     def names(self) -> list[str]:
@@ -40,11 +50,14 @@ class Model:
     def values(self, named: Mapping[str, float]) -> Floats:
         return np.array([named[name] for name in self.names], dtype=float)
 
+    def degrees_of_freedom(self, null: "Model") -> int:
+        return len(self.parameters) - len(null.parameters)
+
     def holding(self, simpler: "Model", named: Mapping[str, float]) -> Floats | None:
         """The values at which this model is the simpler one, if it has such values."""
         if (self.name, simpler.name) == ("M3", "M0"):
             return np.array([1, 0, *[named["w"]] * 3])
-        if simpler.name in (self.within, *NULLS.get(self.name, ())):
+        if simpler.name in (self.within, *self.nulls):
             return self.values({"selected": 0, "w2": 1, **named})
         return None
 
@@ -147,8 +160,35 @@ MODELS = {
     for model in (
         Model("M0", (_omega("w"),), _m0, ({},)),
         Model("M1a", _M1A, _m1a, _starts("conserved w0", (0.7, 0.1))),
-        Model("M2a", (*_M1A, _SELECTED, _W2), _m2a, _M2A_STARTS, within="M1a"),
-        Model("M3", _M3, _m3, _M3_STARTS, within="M0"),
+        Model(
+            "M2a",
+            (*_M1A, _SELECTED, _W2),
+            _m2a,
+            _M2A_STARTS,
+            within="M1a",
+            nulls=("M1a",),
+            beb_grid=beb_grids.m2a,
+            cited="the site model M2a (Nielsen and Yang 1998; Yang et al. 2005)",
+        ),
+        # Only read from codeml, so it has no starts.
+        Model(
+            "M2a_rel",
+            (*_M1A, _SELECTED, _omega("w2")),
+            _m2a,
+            (),
+            nulls=("M1a",),
+            tests_selection=False,
+        ),
+        Model(
+            "M3",
+            _M3,
+            _m3,
+            _M3_STARTS,
+            within="M0",
+            nulls=("M0",),
+            tests_selection=False,
+            cited="the site model M3 (Yang et al. 2000)",
+        ),
         Model("M7", _M7, _m7, _M7_STARTS),
         Model(
             "M8a",
@@ -156,14 +196,25 @@ MODELS = {
             _m8,
             _starts("selected", (0.05,)) + _starts("p q selected", (0.5, 3, 0.2), (8, 30, 0.2)),
             within="M7",
+            on_boundary=True,
         ),
-        Model("M8", (*_M7, _SELECTED, _W2), _m8, _M8_STARTS, within="M7"),
+        Model(
+            "M8",
+            (*_M7, _SELECTED, _W2),
+            _m8,
+            _M8_STARTS,
+            within="M7",
+            nulls=("M7", "M8a"),
+            beb_grid=beb_grids.m8,
+            cited="the site model M8 (Yang et al. 2000)",
+        ),
         Model(
             "bsA-null",
             (*_M1A, _SELECTED),
             _branch_site,
             _starts("selected", (0.2,)),
             within="M1a",
+            on_boundary=True,
             branch_site=True,
         ),
         Model(
@@ -172,13 +223,16 @@ MODELS = {
             _branch_site,
             _BRANCH_SITE_STARTS,
             within="bsA-null",
+            nulls=("bsA-null",),
+            beb_grid=beb_grids.branch_site,
+            cited="branch-site model A (Yang et al. 2005; Zhang et al. 2005)",
             branch_site=True,
         ),
     )
 }
 
-NULLS = {"M2a": ("M1a",), "M8": ("M7", "M8a"), "M3": ("M0",), "bsA": ("bsA-null",)}
-"""The nulls of each model with a positive class, the default first."""
+NULLS = {name: model.nulls for name, model in MODELS.items() if model.nulls and model.starts}
+"""Of each model that can be fitted and tested here."""
 
 
 def find_pair(model: str | None, null: str | None = None) -> tuple[Model, Model]:

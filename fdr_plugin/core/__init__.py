@@ -1,1 +1,1 @@
-"""The types that every stage shares."""
+"""The smallest shared parts: array types, the gene test, threads and workers."""

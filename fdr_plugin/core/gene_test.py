@@ -1,8 +1,18 @@
 """The likelihood-ratio test of a gene, with the reference distribution that each pair needs."""
 
 import math
+from dataclasses import dataclass
 
-from .evidence import GeneTest
+
+@dataclass(frozen=True, kw_only=True)
+class GeneTest:
+    """The likelihood-ratio test of a fit against its null."""
+
+    null_model: str
+    null_lnL: float
+    statistic: float
+    distribution: str
+    p_value: float
 
 
 def likelihood_ratio_test(

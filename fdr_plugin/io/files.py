@@ -9,18 +9,6 @@ from pathlib import Path
 from ..errors import InputError
 from .source import Source
 
-_REPORT_OPENING = b"<!DOCTYPE html>\n<!-- Report by fdr-plugin"
-# How the built-in formats begin, by which an earlier result is told from a file of the user's.
-_OUR_OPENINGS = (
-    b'{\n  "schema": ',
-    b"gene\tmodel\tsite\tsource_site\t",
-    b"Positive selection in ",
-    b"<h4>Positive selection in ",
-    b"# Positive selection in ",
-    b"JALVIEW_ANNOTATION\n# Positive selection in ",
-    _REPORT_OPENING,
-)
-_FIGURE_OPENINGS = (b"\x89PNG", b"%PDF", b"<?xml")
 FIGURE_MARK = "Figure by fdr-plugin"
 
 
@@ -53,32 +41,29 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
                 partial.unlink()
 
 
-def check_destination(path: Path, inputs: Iterable[object], also_read: Iterable[Path] = ()) -> None:
-    """Refuse an output that has no folder to go in, or that would replace an input.
-
-    Files in an input folder, and others that were opened on the way, count as inputs too, unless
-    they are results of ours: running a command twice must work.
-    """
+def check_destination(path: Path, inputs: Iterable[object]) -> None:
+    """Refuse an output that has no folder to go in, or that is one of the inputs."""
     _check_writable(path)
-    if not path.is_file():
-        return
-    sources = [Source.of(given) for given in inputs if given is not None]
-    folders = (path.parent, path.resolve().parent)
-    is_near = any(_is_file_of(folder, source) for folder in folders for source in sources)
-    is_near = is_near or any(_is_file_of(path, Source.of(read)) for read in also_read)
-    if any(_is_file_of(path, source) for source in sources) or (is_near and not _is_ours(path)):
+    if path.is_file() and is_among(path, inputs):
         raise InputError(f"{path}: is part of the input; choose another name for the output")
 
 
 def check_report_destination(path: Path, inputs: Iterable[object]) -> None:
     """For a study, whose inputs may lie anywhere: only a web page may be replaced."""
     check_destination(path, inputs)
-    if path.is_file() and path.resolve().suffix.lower() not in (".html", ".htm"):
-        with path.open("rb") as stream:
-            if stream.read(len(_REPORT_OPENING)) not in (b"", _REPORT_OPENING):
-                raise InputError(
-                    f"{path}: is not a report, and may be part of the input; choose another name"
-                )
+    if (
+        path.is_file()
+        and path.stat().st_size
+        and path.resolve().suffix.lower() not in (".html", ".htm")
+    ):
+        raise InputError(
+            f"{path}: is not a report, and may be part of the input; choose another name"
+        )
+
+
+def is_among(path: Path, inputs: Iterable[object]) -> bool:
+    """By whatever name or link either is reached."""
+    return any(_is_file_of(path, Source.of(given)) for given in inputs if given is not None)
 
 
 def _check_writable(path: Path) -> None:
@@ -103,15 +88,6 @@ def _is_file_of(path: Path, source: Source) -> bool:
         status = source.path.stat() if source.path else os.fstat(sys.stdin.fileno())
         return os.path.samestat(path.stat(), status)
     return False
-
-
-def _is_ours(path: Path) -> bool:
-    with path.open("rb") as stream:
-        opening = stream.read(64)
-        if opening.startswith(_FIGURE_OPENINGS):
-            return FIGURE_MARK.encode() in opening + stream.read()
-    # An empty file has nothing to lose.
-    return not opening or opening.startswith(_OUR_OPENINGS)
 
 
 def _is_stream(path: Path) -> bool:

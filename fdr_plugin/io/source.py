@@ -12,14 +12,24 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
-from .file_names import gene_of
 
 MAX_BYTES = 2**30
 """The most that one input may hold, before or after decompression."""
 
+PACKED = (".gz", ".bz2", ".xz", ".zst")
 _CHUNK_BYTES = 2**16
 _COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _files_read: ContextVar[list[Path] | None] = ContextVar("files_read", default=None)
+
+
+def as_text(name: str) -> str:
+    """A file's name may hold bytes that are not UTF-8."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+def plain_name(name: str) -> str:
+    """The file's name before it was compressed."""
+    return name.rpartition(".")[0] if name.lower().endswith(PACKED) else name
 
 
 @contextmanager
@@ -48,11 +58,6 @@ class Source:
         if not isinstance(given, str | os.PathLike):
             return cls(type(given).__name__, obj=given)
         return cls("stdin") if given == "-" else cls(os.fspath(given), Path(given))
-
-    @property
-    def gene(self) -> str:
-        """The file's name, less the endings that programs and compression add."""
-        return gene_of(self.path.name) if self.path else self.name
 
     @cached_property
     def is_folder(self) -> bool:
@@ -114,7 +119,8 @@ class Source:
         """The content as text, with every line ending in a bare newline."""
         import webencodings
 
-        text: str = webencodings.decode(self.data, "utf-8")[0]
+        # Escapes keep apart names that differ in a byte that is not UTF-8.
+        text: str = webencodings.decode(self.data, "utf-8", errors="backslashreplace")[0]
         # Joined files and pasted web pages bring invisible marks that would change a name.
         text = text.replace("\N{BYTE ORDER MARK}", "").replace("\N{ZERO WIDTH SPACE}", "")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

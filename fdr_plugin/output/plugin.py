@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from ..core.results import Results
-from ..hookspecs import Writer, hookimpl
-from .json import render_json
-from .notebook import render_html
-from .text import render_text
+from ..hookspecs import Writer
+from ..selection.method import hookimpl
+from ..selection.site_list import SiteLists
+from .text import render_html, render_text
 
 
-def _lazy(module: str, function: str, **settings: int) -> Callable[[Results], str]:
+def _lazy(module: str, function: str, **settings: int) -> Callable[[SiteLists], str]:
     """A writer that costs nothing until it is used."""
 
-    def render(results: Results) -> str:
+    def render(results: SiteLists) -> str:
         return str(getattr(import_module(f".{module}", __package__), function)(results, **settings))
 
     return render
@@ -32,7 +31,7 @@ def fdr_writers() -> list[Writer]:
         Writer(
             name="json",
             description="everything, in a form that `select` reads back",
-            render=render_json,
+            render=_lazy("json", "render_json"),
             suffixes=(".json",),
         ),
         Writer(name="html", description="the summary as Jupyter shows it", render=render_html),

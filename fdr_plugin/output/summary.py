@@ -5,12 +5,13 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ..core.evidence import POSTERIOR_NAMES, PosteriorType, SiteEvidence
-from ..core.results import Selection
+from ..evidence.sites import POSTERIOR_NAMES, SiteEvidence
+from ..options import PosteriorType
 from ..residues.labels import reference_of, residue_label
 from ..selection.estimates import compare
 from ..selection.family import family_size
 from ..selection.gate import is_blocked
+from ..selection.site_list import SiteList
 
 _EXACTNESS = {"exact": "", "lower bound": " (a lower bound)", "to rounding": " (exact to rounding)"}
 _MOST_SITES_NAMED = 40
@@ -25,12 +26,14 @@ _TELLING_COLUMNS = (
 )
 
 
-def title(selection: Selection) -> str:
+def title(selection: SiteList) -> str:
     evidence = selection.evidence
-    return f"Positive selection in {evidence.gene}" + f", {evidence.model}" * bool(evidence.model)
+    return f"Positive selection in {evidence.gene}" + (
+        f", {evidence.model}" if evidence.model else ""
+    )
 
 
-def facts(selection: Selection) -> list[tuple[str, str]]:
+def facts(selection: SiteList) -> list[tuple[str, str]]:
     """Labelled lines, from what was read to what was found."""
     evidence = selection.evidence
     lines = [
@@ -48,7 +51,7 @@ def facts(selection: Selection) -> list[tuple[str, str]]:
     return [(label, text) for label, text in lines if text]
 
 
-def selected_text(selection: Selection, most: int) -> str:
+def selected_text(selection: SiteList, most: int) -> str:
     evidence = selection.evidence
     is_mapped = evidence.sites is not None
     sites = selection.selected_sites if is_mapped else selection.selected_source_sites
@@ -60,7 +63,7 @@ def selected_text(selection: Selection, most: int) -> str:
     return f"{text}: {_some(sites, most)}"
 
 
-def strongest_rows(selection: Selection, most: int) -> list[list[str]]:
+def strongest_rows(selection: SiteList, most: int) -> list[list[str]]:
     """A heading and the strongest selected sites, in order along the gene."""
     evidence = selection.evidence
     chosen = np.flatnonzero(selection.selected)
@@ -91,12 +94,12 @@ def _shorten_residues(table: dict[str, list[Any]], evidence: SiteEvidence, rows:
     table["gap_share"] = [f"{share:.2f}" for share in table["gap_share"]]
     counts = [(text or "").split() for text in table["composition"]]
     table["composition"] = [
-        " ".join(each[:_MOST_AMINO_ACIDS]) + "+" * (len(each) > _MOST_AMINO_ACIDS)
+        " ".join(each[:_MOST_AMINO_ACIDS]) + ("+" if len(each) > _MOST_AMINO_ACIDS else "")
         for each in counts
     ]
 
 
-def _residues(selection: Selection) -> str:
+def _residues(selection: SiteList) -> str:
     evidence, rows = selection.evidence, np.flatnonzero(selection.selected).tolist()
     if not (rows and evidence.sites is not None and (reference := reference_of(evidence))):
         return ""
@@ -105,7 +108,7 @@ def _residues(selection: Selection) -> str:
     return f"in {reference}: {_some(labels, _MOST_SITES_NAMED)}"
 
 
-def _artefacts(selection: Selection) -> str:
+def _artefacts(selection: SiteList) -> str:
     evidence = selection.evidence
     if evidence.sites is None or "artefact" not in evidence.columns:
         return ""
@@ -126,10 +129,12 @@ def _what_was_read(evidence: SiteEvidence) -> str:
     )
     extent = _count(listed, "site") if evidence.complete else f"{listed} of {size or 'the'} sites"
     origin = f" from {evidence.source}" if evidence.source else ""
-    return f"{values} for {extent}{origin}" + f", by {evidence.program}" * bool(evidence.program)
+    return f"{values} for {extent}{origin}" + (
+        f", by {evidence.program}" if evidence.program else ""
+    )
 
 
-def _gene_test(selection: Selection) -> str:
+def _gene_test(selection: SiteList) -> str:
     test = selection.evidence.lrt
     if test is None:
         is_neb = selection.evidence.posterior_type == "neb"
@@ -143,7 +148,7 @@ def _gene_test(selection: Selection) -> str:
     return text
 
 
-def _method(selection: Selection) -> str:
+def _method(selection: SiteList) -> str:
     details = (item for item in selection.decision.details.items() if item[1] is not False)
     settings = [f"alpha {selection.alpha:g}"]
     settings += [
@@ -154,7 +159,7 @@ def _method(selection: Selection) -> str:
     return f"{selection.method.description}; {', '.join(settings)}"
 
 
-def _expected(selection: Selection) -> str:
+def _expected(selection: SiteList) -> str:
     estimates, parts = selection.estimates, []
     if estimates.expected_false is not None and selection.selected.any():
         parts.append(f"{estimates.expected_false:.2f} false in the list")
@@ -167,7 +172,7 @@ def _expected(selection: Selection) -> str:
     return "; ".join(parts)
 
 
-def _other_rules(selection: Selection) -> list[tuple[str, str]]:
+def _other_rules(selection: SiteList) -> list[tuple[str, str]]:
     evidence = selection.evidence
     if evidence.kind == "pvalue":
         count = _count(int((evidence.values <= selection.alpha).sum()), "site")
@@ -180,7 +185,8 @@ def _other_rules(selection: Selection) -> list[tuple[str, str]]:
     used = (evidence.posterior_type or "reported") if is_listed else None
     usual = (f"{row.above_0_95} on {_name(row.posterior_type)}" for row in rows)
     direct = (
-        f"{row.dp} on {_name(row.posterior_type)}" + " (this list)" * (row.posterior_type == used)
+        f"{row.dp} on {_name(row.posterior_type)}"
+        + (" (this list)" if row.posterior_type == used else "")
         for row in rows
     )
     return [("0.95 rule", ", ".join(usual)), ("Direct rule", ", ".join(direct))]
@@ -191,7 +197,7 @@ def _name(posterior_type: str | None) -> str:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _number(value: object, style: str = ".3g") -> str:

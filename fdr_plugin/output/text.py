@@ -1,9 +1,10 @@
-"""The summary for a terminal."""
+"""The summary, for a terminal and for Jupyter."""
 
 import textwrap
 from collections.abc import Sequence
+from itertools import islice
 
-from ..core.results import Results, Selection
+from ..selection.site_list import SiteList, SiteLists
 from .summary import facts, selected_text, strongest_rows, title
 
 _WIDTH = 100
@@ -11,9 +12,11 @@ _MOST_ROWS = 8
 _MOST_IN_FULL = 3
 _MOST_SITES_IN_OVERVIEW = 10
 _FOR_THE_REST = "--format tsv gives every site."
+_MOST_HTML_ROWS = 50
+_MOST_RESULTS = 20
 
 
-def render_text(results: Results) -> str:
+def render_text(results: SiteLists) -> str:
     if len(results) > _MOST_IN_FULL:
         return _joined(_overview(results))
     return "\n".join(_joined(_in_full(selection)) for selection in results)
@@ -24,7 +27,7 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
-def _in_full(selection: Selection) -> list[str]:
+def _in_full(selection: SiteList) -> list[str]:
     lines = [title(selection)]
     labelled = facts(selection)
     indent = max(len(label) for label, _ in labelled) + 4
@@ -44,7 +47,7 @@ def _in_full(selection: Selection) -> list[str]:
     return lines
 
 
-def _overview(results: Results) -> list[str]:
+def _overview(results: SiteLists) -> list[str]:
     rows = [["gene", "model", "method", "gene test p", "expected false", "selected"]]
     for selection in results:
         evidence, expected = selection.evidence, selection.estimates.expected_false
@@ -58,8 +61,9 @@ def _overview(results: Results) -> list[str]:
                 selected_text(selection, _MOST_SITES_IN_OVERVIEW),
             ]
         )
+    levels = ", ".join(dict.fromkeys(f"{selection.alpha:g}" for selection in results))
     return [
-        f"Positive selection in {len(results)} fits, at alpha {results.options.alpha:g}",
+        f"Positive selection in {len(results)} fits, at alpha {levels}",
         "",
         *_aligned(rows, "<"),
         "",
@@ -77,3 +81,34 @@ def _aligned(rows: Sequence[Sequence[str]], side: str) -> list[str]:
 
 def _joined(lines: list[str]) -> str:
     return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def render_html(selections: SiteLists) -> str:
+    parts = [_one(selection) for selection in islice(selections, _MOST_RESULTS)]
+    if len(selections) > _MOST_RESULTS:
+        parts.append(f"<p>And {len(selections) - _MOST_RESULTS} more: see to_pandas().</p>")
+    return "\n".join(parts)
+
+
+def _one(selection: SiteList) -> str:
+    lines = [*facts(selection), *(("Note", note) for note in selection.notes)]
+    html = f"<h4>{_escape(title(selection))}</h4><p>"
+    html += (
+        "<br>".join(f"<b>{_escape(label)}</b> {_escape(text)}" for label, text in lines) + "</p>"
+    )
+    if rows := strongest_rows(selection, _MOST_HTML_ROWS):
+        body = "".join(_row(row, "td") for row in rows[1:])
+        html += f"<table><thead>{_row(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"
+    if selection.selected.sum() > _MOST_HTML_ROWS:
+        html += f"<p>These are the {_MOST_HTML_ROWS} strongest; to_pandas() gives every site.</p>"
+    return html
+
+
+def _row(cells: Sequence[str], tag: str) -> str:
+    return "<tr>" + "".join(f"<{tag}>{_escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+
+def _escape(text: str) -> str:
+    from html import escape  # Its table of entities is slow to load, and most runs need none.
+
+    return escape(text)

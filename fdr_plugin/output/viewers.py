@@ -3,9 +3,9 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ..core.results import Results, Selection
 from ..errors import InputError
 from ..residues.labels import reference_of
+from ..selection.site_list import SiteList, SiteLists
 
 
 class _Residue(NamedTuple):
@@ -15,7 +15,7 @@ class _Residue(NamedTuple):
     selected: bool
 
 
-def render_chimerax(results: Results) -> str:
+def render_chimerax(results: SiteLists) -> str:
     selection = _only(results, "chimerax")
     residues = _residues(selection, "chimerax")
     lines = [
@@ -33,7 +33,7 @@ def render_chimerax(results: Results) -> str:
     return _joined(lines)
 
 
-def render_pymol(results: Results) -> str:
+def render_pymol(results: SiteLists) -> str:
     selection = _only(results, "pymol")
     residues = _residues(selection, "pymol")
     letters = {str(residue.number): residue.amino_acid for residue in residues}
@@ -67,7 +67,7 @@ def render_pymol(results: Results) -> str:
     )
 
 
-def render_jalview(results: Results, *, width: int) -> str:
+def render_jalview(results: SiteLists, *, width: int) -> str:
     """Each site takes `width` columns: 1 in the translated alignment, 3 in the DNA."""
     selection = _only(results, "jalview")
     evidence, table = selection.evidence, selection.table()
@@ -92,14 +92,16 @@ def render_jalview(results: Results, *, width: int) -> str:
             *_heading(selection),
             f"# Load this onto {target}.",
             row("BAR_GRAPH", "q-value", q_values),
-            row("NO_GRAPH", "Selected", ["*" * selected for selected in table["selected"]]),
+            row(
+                "NO_GRAPH", "Selected", ["*" if selected else "" for selected in table["selected"]]
+            ),
             "COLOUR\tq-value\t0072B2",
             f"GRAPHLINE\tq-value\t{selection.alpha:g}\talpha\tD55E00",
         ]
     )
 
 
-def _only(results: Results, format: str) -> Selection:
+def _only(results: SiteLists, format: str) -> SiteList:
     if len(results) != 1:
         raise InputError(
             f"--format {format} shows one fit of one gene, and there are {len(results)}; "
@@ -110,7 +112,7 @@ def _only(results: Results, format: str) -> Selection:
     return results[0]
 
 
-def _residues(selection: Selection, format: str) -> list[_Residue]:
+def _residues(selection: SiteList, format: str) -> list[_Residue]:
     evidence, table = selection.evidence, selection.table()
     if reference_of(evidence) is None:
         raise InputError(
@@ -128,13 +130,13 @@ def _residues(selection: Selection, format: str) -> list[_Residue]:
     return residues
 
 
-def _heading(selection: Selection) -> list[str]:
+def _heading(selection: SiteList) -> list[str]:
     evidence = selection.evidence
     fit = ", ".join(filter(None, (evidence.gene, evidence.model, selection.method.name)))
     return [f"# Positive selection in {_inert(fit)} at alpha {selection.alpha:g}"]
 
 
-def _numbering(selection: Selection, residues: list[_Residue]) -> list[str]:
+def _numbering(selection: SiteList, residues: list[_Residue]) -> list[str]:
     lines = [f"# Residues are numbered by {_inert(str(reference_of(selection.evidence)))}."]
     if lost := selection.selected.sum() - sum(residue.selected for residue in residues):
         lines.append(f"# Selected sites left out, at a gap or before residue 1: {lost}")

@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..codon.genetic_code import IUPAC
 from ..errors import InputError
 from .alignment import Alignment
 from .limits import check_size
 from .newick import QUOTED, quote, unquote
-from .sequences import IUPAC, build_alignment
+from .sequences import build_alignment
 
 # A quote opens only at the start of a word, so that 5'UTR is a plain name.
 _OPENED_QUOTE = rf"(?<![^\s(,=\]])(?:{QUOTED})"

@@ -10,14 +10,6 @@ from ..errors import InputError
 from .alignment import Alignment
 from .limits import check_size
 
-IUPAC = {
-    "T": "T", "C": "C", "A": "A", "G": "G",
-    "Y": "TC", "R": "AG", "W": "TA", "S": "CG", "K": "TG", "M": "CA",
-    "H": "TCA", "B": "TCG", "D": "TAG", "V": "CAG",
-    "N": "TCAG", "?": "TCAG", "-": "TCAG", "!": "TCAG",
-}  # fmt: skip
-"""The bases that each letter of an Alignment may stand for. `!` is MACSE's frameshift."""
-
 _SYNONYMS = str.maketrans("UX*~", "TN?-")
 NUCLEOTIDE_TEXT = re.compile(r"[TCAGYRWSKMHBDVNUXtcagyrwskmhbdvnux?!*~.-]*")
 _PROTEIN_ONLY = "EFILPQ"

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..codon.genetic_code import ALL_CODONS, BASES, GeneticCode
+from ..codon.genetic_code import ALL_CODONS, BASES, IUPAC, GeneticCode
 from ..core.arrays import Bools, Ints
-from .sequences import IUPAC
 
 _LETTERS = "".join(IUPAC)
 _SHAPE = (len(_LETTERS),) * 3

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from ..codon.fitted import FittedModel
 from ..codon.mixture import Mixture, SiteClasses, SitePosteriors, mix
-from ..core.arrays import Floats
+from ..codon.models import MODELS
+from ..core.arrays import Floats, Ints
 from ..errors import InputError
-from .grid_average import average_over_grid
 
-_MIDPOINTS = (np.arange(10) + 0.5) / 10
-_POSITIVE_OMEGAS = 1 + 10 * _MIDPOINTS
+# Points this far below the best in log-likelihood have, all together, no visible weight.
+_NEGLIGIBLE = 20.0
+_CELLS_AT_ONCE = 50_000
+_PROBES = 24
+_ROUNDS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +35,11 @@ def neb_prior(fitted: FittedModel) -> Prior:
     return Prior(fitted.mixture.classes, partial(_plug_in, fitted.mixture))
 
 
-def has_beb(model: str) -> bool:
-    return model in _GRIDS
-
-
 def beb_prior(fitted: FittedModel) -> Prior:
-    """codeml's grid of 10,000 equally likely parameter values."""
-    if not has_beb(fitted.name):
+    model = MODELS.get(fitted.name)
+    if model is None or model.beb_grid is None:
         raise InputError(f"{fitted.name} has no BEB; use --posterior neb, or --model M2a or M8")
-    classes, weights = _GRIDS[fitted.name]()
+    classes, weights = model.beb_grid()
     return Prior(classes, partial(_integrate, classes, weights))
 
 
@@ -65,54 +64,37 @@ def _summarise(
     )
 
 
-def _triangle() -> tuple[Floats, Floats, Floats]:
-    """p0, p1 and p2 at the centroids of 100 equal triangles, as 100 x 1 x 1 x 1 arrays."""
-    row, cell = np.array([(row, cell) for row in range(10) for cell in range(2 * row + 1)]).T
-    p0 = (1 + 3 * (cell // 2) + cell % 2).reshape(-1, 1, 1, 1) / 30
-    p1 = (1 + 3 * (9 - row) + cell % 2).reshape(-1, 1, 1, 1) / 30
-    return p0, p1, 1 - p0 - p1
+def average_over_grid(weights: Floats, log_likelihoods: Floats) -> tuple[Floats, Floats]:
+    """From points x classes weights and classes x sites log-likelihoods.
+
+    Returns each site's class posteriors, and each point's posterior.
+    """
+    likelihoods = np.exp(np.maximum(log_likelihoods - log_likelihoods.max(axis=0), -600))
+    points = _contenders(weights, likelihoods)
+    lnL, peak = np.full(len(weights), -np.inf), -np.inf
+    by_class = np.zeros_like(likelihoods)
+    step = max(_CELLS_AT_ONCE // likelihoods.shape[1], 16)
+    for block in np.split(points, range(step, len(points), step)):
+        mixed = weights[block] @ likelihoods
+        lnL[block] = np.log(mixed).sum(axis=1)
+        previous, peak = peak, max(peak, lnL[block].max())
+        by_class *= np.exp(previous - peak)
+        by_class += (weights[block].T * np.exp(lnL[block] - peak)) @ np.reciprocal(mixed, out=mixed)
+    support = np.exp(lnL - peak)
+    return by_class * likelihoods / support.sum(), support / support.sum()
 
 
-def _side_by_side(*blocks: Floats) -> Floats:
-    """Grid points x classes, from blocks of classes that broadcast over the grid's axes."""
-    axes = np.broadcast_shapes(*(block.shape[:-1] for block in blocks))
-    whole = np.concatenate([np.broadcast_to(b, (*axes, b.shape[-1])) for b in blocks], axis=-1)
-    return whole.reshape(-1, whole.shape[-1])
-
-
-_WHICH_W0, _WHICH_W2 = np.eye(10)[None, :, None], np.eye(10)[None, None, :]
-
-
-@cache
-def _m2a_grid() -> tuple[SiteClasses, Floats]:
-    p0, p1, p2 = _triangle()
-    classes = SiteClasses.of(np.r_[_MIDPOINTS, 1, _POSITIVE_OMEGAS])
-    return classes, _side_by_side(p0 * _WHICH_W0, p1, p2 * _WHICH_W2)
-
-
-@cache
-def _m8_grid() -> tuple[SiteClasses, Floats]:
-    from scipy.special import betainc
-
-    p, q = np.meshgrid(2 * _MIDPOINTS, 2 * _MIDPOINTS)
-    bins = np.diff(betainc(p.reshape(-1, 1), q.reshape(-1, 1), np.linspace(0, 1, 11)))
-    p0 = _MIDPOINTS.reshape(-1, 1, 1, 1)
-    classes = SiteClasses.of(np.r_[_MIDPOINTS, _POSITIVE_OMEGAS])
-    return classes, _side_by_side(p0 * bins[None, :, None], (1 - p0) * _WHICH_W2)
-
-
-@cache
-def _branch_site_grid() -> tuple[SiteClasses, Floats]:
-    p0, p1, p2 = _triangle()
-    which_pair = np.eye(100).reshape(1, 10, 10, 100)
-    classes = SiteClasses.of(
-        np.r_[_MIDPOINTS, 1, np.repeat(_MIDPOINTS, 10), np.ones(10)],
-        np.r_[_MIDPOINTS, 1, np.tile(_POSITIVE_OMEGAS, 11)],
-    )
-    ratio = p2 / (p0 + p1)
-    return classes, _side_by_side(
-        p0 * _WHICH_W0, p1, ratio * p0 * which_pair, ratio * p1 * _WHICH_W2
-    )
-
-
-_GRIDS = {"M2a": _m2a_grid, "M8": _m8_grid, "bsA": _branch_site_grid}
+def _contenders(weights: Floats, likelihoods: Floats) -> Ints:
+    """The points that may matter. lnL is concave in the weights, so each tangent plane caps it."""
+    points, caps, best = np.arange(len(weights)), np.full(len(weights), np.inf), -np.inf
+    for _ in range(_ROUNDS):
+        spread = points[np.linspace(0, len(points) - 1, _PROBES, dtype=np.intp)]
+        mixed = weights[np.r_[spread, points[caps.argmax()]]] @ likelihoods
+        lnL = np.log(mixed).sum(axis=1)
+        best = max(best, lnL.max())
+        # A probe's slopes times its own weights come to the number of sites.
+        planes = (1 / mixed) @ likelihoods.T + (lnL - mixed.shape[1])[:, None]
+        caps = np.minimum(caps, (planes @ weights[points].T).min(axis=0))
+        kept = caps > best - _NEGLIGIBLE
+        points, caps = points[kept], caps[kept]
+    return points

@@ -1,6 +1,6 @@
 """What people call a site."""
 
-from ..core.evidence import SiteEvidence
+from ..evidence.sites import SiteEvidence
 
 
 def reference_of(evidence: SiteEvidence) -> str | None:
@@ -8,7 +8,7 @@ def reference_of(evidence: SiteEvidence) -> str | None:
     facts = evidence.details.get("residues", {})
     if "reference" not in facts or "residue" not in evidence.columns:
         return None
-    return str(facts["reference"]) + f", offset {facts['offset']:+d}" * bool(facts["offset"])
+    return str(facts["reference"]) + (f", offset {facts['offset']:+d}" if facts["offset"] else "")
 
 
 def residue_label(evidence: SiteEvidence, index: int) -> str | None:

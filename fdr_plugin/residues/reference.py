@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from ..errors import InputError
-from ..io.source import Source
 from ..phylo.alignment import Alignment
-from ..phylo.alignment_files import read_alignments
-from ..phylo.formats import looks_like_alignment
 
 _MOST_NAMED = 5
 
@@ -22,13 +19,6 @@ def reference_row(alignment: Alignment, name: str) -> int:
     listed = ", ".join(map(repr, (near or alignment.names)[:_MOST_NAMED]))
     remedy = f"Did you mean {listed}?" if near else f"Its sequences include {listed}."
     raise InputError(f"{alignment.source}: has no sequence {name!r} for --reference. {remedy}")
-
-
-def check_before_fit(sources: Sequence[Source], name: str) -> None:
-    """A typing slip should not wait for a long fit."""
-    for source in filter(looks_like_alignment, sources):
-        for alignment in read_alignments(source):
-            reference_row(alignment, name)
 
 
 def _similar(name: str, names: Sequence[str]) -> list[str]:

@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..core import registry
-from ..core.options import Options
+from .. import registry
 from ..errors import InputError
-from ..io.file_names import Role, as_text, role_of
-from ..io.source import Source
-from .layout import OWN_FILES, STORE
+from ..io.source import Source, as_text, plain_name
+from ..options import Options
+from ..output.scan_folder import OWN_FILES, STORE
+from ..pipeline.file_names import Role, declared, role_of
 from .task import Task, gene_in_study, listing, without_model
 
 _ByGene = dict[str, list[Path]]
 
 
-def tasks_in(root: Path, options: Options, out: Path) -> tuple[list[Task], list[str]]:
+def tasks_in(root: Path, options: Options, out: Path, *, fit: bool) -> tuple[list[Task], list[str]]:
     """The genes, and notes. Results are read if there are any; else alignments are fitted."""
     files, folders = listing(root)
     folders = [each for each in folders if each != out and not (each / STORE).exists()]
@@ -27,16 +27,16 @@ def tasks_in(root: Path, options: Options, out: Path) -> tuple[list[Task], list[
         skipped |= {root / name for name in OWN_FILES}
     files = [file for file in files if file not in skipped]
     results = [*_with_role(files, "result"), *folders]
-    if options.refit_input or not _any_is_result(results, options):
-        if not options.refit_input and any(file.name in ("mlc", "rst") for file in files):
+    if fit or not _any_is_result(results, options):
+        if not fit and any(file.name in declared("run_files") for file in files):
             raise InputError(
-                f"{root}: is one codeml run; give it to `select`, or scan a folder of such folders"
+                f"{root}: is one run; give it to `select`, or scan a folder of such folders"
             )
         if tasks := _fits(root, files, folders, own_trees=options.tree is None):
             return tasks, []
-        results = [] if options.refit_input else [*results, *_with_role(files, "table")]
+        results = [] if fit else [*results, *_with_role(files, "table")]
     if not results:
-        wanted = "alignments" if options.refit_input else "alignments, codeml runs or HyPhy results"
+        wanted = "alignments" if fit else "alignments, codeml runs or HyPhy results"
         raise InputError(
             f"{root}: holds no {wanted}; name them as in GENE.fasta, GENE/mlc or "
             "GENE.FUBAR.json, or list them in a manifest"
@@ -50,16 +50,22 @@ def sources_in(path: Path, options: Options) -> list[Source]:
     if not source.is_folder:
         return [source]
     with os.scandir(path) as entries:
-        if not any(entry.is_dir() or ".json" in entry.name.lower() for entry in entries):
+        if not any(entry.is_dir() or _is_document(entry.name) for entry in entries):
             return [source]
     files, folders = listing(path)
-    documents = [file for file in files if ".json" in file.name.lower()]
-    is_run = any(file.name.startswith("rst") for file in files)
+    documents = [file for file in files if _is_document(file.name)]
+    is_run = any(plain_name(file.name) in declared("run_files") for file in files)
     inside = map(Source.of, (*documents, *folders))
     found = [each for each in inside if _is_result(each, options)]
     if (is_run or not documents) and _is_result(source, options):
         found.insert(0, source)
     return found or [source]
+
+
+def _is_document(name: str) -> bool:
+    """Whether the name is of a result that stands alone, and not as part of a run's folder."""
+    alone = (a for a in registry.adapters() if a.priority >= 0 and not a.run_files)
+    return any(f".{ending}" in name.lower() for adapter in alone for ending in adapter.endings)
 
 
 def _any_is_result(paths: Iterable[Path], options: Options) -> bool:
@@ -101,7 +107,7 @@ def _readings(root: Path, results: list[Path], alignments: _ByGene) -> tuple[lis
         if gene not in found
     ]
     note = "The folder's results were read. To fit its alignments instead, add --fit."
-    return sorted(tasks, key=lambda task: task.gene), [note] * bool(alignments)
+    return sorted(tasks, key=lambda task: task.gene), [note] if alignments else []
 
 
 def _fits(root: Path, files: list[Path], folders: list[Path], *, own_trees: bool) -> list[Task]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import InputError
-from ..io.file_names import as_text, role_of
-from ..io.source import Source
+from ..io.source import Source, as_text
+from ..pipeline.file_names import declared, role_of
 from .task import Task, gene_in_study
 
 _SPELLINGS = {
@@ -21,7 +21,6 @@ _SPELLINGS = {
 }
 _COLUMNS = {spelling: name for name, known in _SPELLINGS.items() for spelling in known}
 _DELIMITERS = "\t,; "
-_UNNAMED_RESULTS = ("mlc", "rst", "out")
 
 
 def tasks_of(manifest: Source) -> list[Task]:
@@ -114,7 +113,11 @@ def _task(row: dict[str, str], root: Path) -> Task:
     if main is None:
         problem = "the manifest gives no alignment or result"
         return Task(gene=row.get("gene", ""), root=root, problem=problem)
-    named = as_text(main.parent.name) if main.name in _UNNAMED_RESULTS else gene_in_study(main.name)
+    named = (
+        as_text(main.parent.name)
+        if main.name in declared("run_files")
+        else gene_in_study(main.name)
+    )
     return Task(
         gene=row.get("gene", named),
         root=root,

@@ -1,30 +1,29 @@
 """`scan`: find the genes, run those with no current result, and select over the study."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..core import registry
-from ..core.options import Options
 from ..errors import InputError
-from ..io.file_names import as_text
+from ..hookspecs import Adapter
 from ..io.files import check_destination
-from ..io.source import Source
-from .dispatch import Dispatch
-from .executors import open_executor
+from ..io.source import Source, as_text
+from ..options import Options
+from ..output.scan_folder import GENES, OWN_FILES, SITES
+from ..pipeline.unused_options import refuse, unused_by_input, unused_by_method
+from .dispatch import Dispatch, open_executor
 from .folders import tasks_in
-from .layout import GENES, OWN_FILES
 from .manifest import tasks_of
 from .publish import provenance_of, publish
-from .record import Record
-from .result import Scan
+from .result import Scan, by_reason
 from .stamps import Stamper, is_current
-from .store import Store, open_store
+from .store import Record, Store, open_store
 from .study import RULES
 from .task import Task
-from .worker import Failure, Job
+from .worker import Failure, Job, claims_of
 
 
 def scan(
@@ -46,10 +45,11 @@ def scan(
     terminal unless `progress` says otherwise. A gene that fails becomes a row with a reason;
     InputError is raised if all do. Calling again with the same `out` resumes.
     """
-    given = Options(**options, refit_input=fit, jobs=1 if jobs is None else jobs)
+    given = Options(**options, jobs=1 if jobs is None else jobs)
     settled = _settled(given, rule)
     source, folder = Source.of(genes), Path(out).resolve()
-    tasks, notes = _find_genes(source, given, folder)
+    tasks, notes = _find_genes(source, given, folder, fit)
+    refuse(unused_by_input(given, _readers(tasks, given)) + unused_by_method(given))
     if folder.is_dir() and not source.is_folder:
         for name in OWN_FILES:
             check_destination(folder / name, [source])
@@ -59,6 +59,9 @@ def scan(
         n_reused = len(tasks) - len(failures) - len(due)
         if due:
             failures |= _run(due, store, settled, jobs, scheduler, progress)
+        if len(failures) == len(tasks) and _has_results(folder):
+            commonest = by_reason(failures)[0][1]
+            raise InputError(f"no gene gave a result, so the earlier tables are kept. {commonest}")
         publish(
             folder,
             store,
@@ -67,7 +70,7 @@ def scan(
             failures=failures,
             rule=rule if len(failures) < len(tasks) else "auto",
             notes=notes,
-            provenance=provenance_of(source, given),
+            provenance=provenance_of(source, given) | {"fit": fit},
         )
         result = replace(Scan.open(folder), n_reused=n_reused)
     if len(failures) == len(tasks):
@@ -80,8 +83,6 @@ def _settled(options: Options, rule: str) -> Options:
     """Find what would fail in every gene now, and read the species tree once."""
     if rule not in RULES:
         raise InputError(f"--rule must be one of {', '.join(RULES)}, not {rule!r}")
-    if options.method is not None:
-        registry.method_named(options.method)
     if options.alignment is not None:
         raise InputError("--alignment is one gene's; give each gene's in a manifest")
     if options.tree is None:
@@ -91,15 +92,31 @@ def _settled(options: Options, rule: str) -> Options:
     return replace(options, tree=load_tree(options.tree))
 
 
-def _find_genes(source: Source, options: Options, out: Path) -> tuple[list[Task], list[str]]:
+def _find_genes(
+    source: Source, options: Options, out: Path, fit: bool
+) -> tuple[list[Task], list[str]]:
     if source.obj is not None:
         raise InputError(f"scan takes the path of a folder or a manifest, not a {source.name}")
     if source.path and source.is_folder:
-        return tasks_in(source.path.resolve(), options, out)
-    tasks = tasks_of(source)
-    if options.refit_input:
-        tasks = [replace(task, results=()) if task.alignment else task for task in tasks]
-    return tasks, []
+        tasks, notes = tasks_in(source.path.resolve(), options, out, fit=fit)
+    else:
+        tasks, notes = tasks_of(source), []
+    if fit:
+        tasks = [replace(t, results=() if t.alignment else t.results, refits=True) for t in tasks]
+    return tasks, notes
+
+
+def _readers(tasks: Sequence[Task], options: Options) -> Iterator[Adapter | None]:
+    for task in tasks:
+        with suppress(InputError, OSError):  # Running the gene will name the cause.
+            yield from [None] if task.is_fit else claims_of(task, options)
+
+
+def _has_results(folder: Path) -> bool:
+    try:
+        return bool(Scan.open(folder).blocks)
+    except InputError:
+        return (folder / SITES).exists()
 
 
 def _due(tasks: Sequence[Task], store: Store, options: Options) -> list[Job]:

@@ -1,7 +1,6 @@
 """Tells whether a stored result still stands: same settings, same files, same content."""
 
 import hashlib
-import json
 import os
 import re
 import sys
@@ -11,48 +10,43 @@ from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
-from .. import __version__
-from ..core import registry
-from ..core.options import Options
+import msgspec
+
+from .. import registry
+from ..core.version import __version__
+from ..io.json import dumps
+from ..options import Options, RuleOptions
 from ..phylo.tree import Tree
-from ..selection.plugin import ARRAY_METHODS
+from ..pipeline.file_names import declared
 from .task import Task, listing
 
-_NEVER_MATTER = ("alpha", "jobs", "threshold", "k", "refit_input")
-_OF_THE_METHOD = ("method", "replicates", "refit", "statistic")
-_PRESENTATION = ("cli", "figures", "output")
-_ANY_GENES = ("rst", "mlc", "out", "codeml")
+_PRESENTATION = ("cli", "output")
 
 
-def runs_with_the_fit(options: Options) -> bool:
+def runs_with_the_fit(options: RuleOptions) -> bool:
     """Whether the method may need the model, as the bootstrap does, and not just the values."""
-    return options.method not in (None, *ARRAY_METHODS)
+    return options.method is not None and registry.method_named(options.method).needs_model
 
 
 class Stamper:
     """Gives each gene a key, from all that can be known without opening a file."""
 
     def __init__(self, options: Options) -> None:
-        ignored = _NEVER_MATTER + (() if runs_with_the_fit(options) else _OF_THE_METHOD)
+        ignored = {"alpha", "jobs"}
+        if not runs_with_the_fit(options):  # The seed also serves the search for a tree.
+            ignored |= {each.name for each in fields(RuleOptions)} - {"seed"}
         settings = {f.name: getattr(options, f.name) for f in fields(options)}
-        settings |= {"sites": options.site_ranges, "foreground": tuple(options.foreground)}
+        settings |= {"sites": options.site_ranges}
         if isinstance(options.tree, Tree):
             settings["tree"] = options.tree.nodes
         kept = {name: value for name, value in settings.items() if name not in ignored}
         self._settings = _digest(repr((__version__, _engine(), kept)).encode())
-        self._refits = options.refit_input
         self._by_stem: dict[Path, dict[str, str]] = {}
 
     def key(self, task: Task) -> str:
         # A file that was missing or not yet written, such as a null or an rst, may have come since.
         nearby = [digest for path in task.results for digest in self._nearby(path)]
-        named = (
-            *task.results,
-            self._refits or not task.results,
-            task.alignment,
-            task.tree,
-            *nearby,
-        )
+        named = (*task.results, task.is_fit, task.alignment, task.tree, *nearby)
         return _digest(repr((self._settings, [task.shorten(str(n)) for n in named])).encode())
 
     def _nearby(self, path: Path) -> list[str]:
@@ -61,7 +55,9 @@ class Stamper:
         if path.parent not in self._by_stem:
             self._by_stem[path.parent] = _outline_by_stem(path.parent)
         outlines = self._by_stem[path.parent]
-        return [outlines.get(stem, "") for stem in (path.name.split(".")[0], *_ANY_GENES)]
+        return [
+            outlines.get(stem, "") for stem in (path.name.split(".")[0], *declared("run_files"))
+        ]
 
 
 def _outline_by_stem(folder: Path) -> dict[str, str]:
@@ -97,16 +93,18 @@ def _engine() -> list[str | None]:
 
 def stamp_of(task: Task, key: str, read: Iterable[Path], before: object) -> str:
     """`before` is the gene's `file_states`. A gene that changed as it ran gets no valid stamp."""
-    files = {task.shorten(path): _content(path) for path in dict.fromkeys(read)}
-    return json.dumps({"key": key, "files": files} if file_states(task) == before else None)
+    files = {
+        os.fsencode(task.shorten(p)).hex(): _content(p) for p in dict.fromkeys(read)
+    }  # A name need not be UTF-8.
+    return dumps({"key": key, "files": files} if file_states(task) == before else None)
 
 
 def is_current(stored_stamp: str | None, task: Task, key: str) -> bool:
-    stamp = json.loads(stored_stamp or "null")
+    stamp = msgspec.json.decode(stored_stamp or "null")
     if stamp is None or stamp["key"] != key:
         return False
     return all(
-        digest is not None and _content(task.root / name) == digest
+        digest is not None and _content(task.root / os.fsdecode(bytes.fromhex(name))) == digest
         for name, digest in stamp["files"].items()
     )
 

@@ -4,19 +4,115 @@ import errno
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.arrays import Floats
+from ..core.gene_test import GeneTest
 from ..errors import InputError
-from .layout import LOCK, OWN_FILES, STORE
-from .record import Record
-from .result import Scan
+from ..evidence.sites import SiteEvidence
+from ..io.json import dumps
+from ..output.record import AS_IN_EVIDENCE
+from ..output.scan_folder import LOCK, OWN_FILES, STORE, ScanFolder
+from ..posterior.inference import GeneSummary
 
+_FACTS = ["kind", *(name for name in AS_IN_EVIDENCE if name not in ("gene", "lrt", "source"))]
 FORMAT = 1
 
 _TABLE = """CREATE TABLE IF NOT EXISTS genes (
     gene TEXT PRIMARY KEY, stamp TEXT, facts TEXT, arrays BLOB, columns BLOB, positive BLOB
 )"""
+
+
+class Record(NamedTuple):
+    """A row of the store."""
+
+    gene: str
+    stamp: str
+    """JSON: what the result was made from."""
+    facts: str
+    """JSON: all that is not by site."""
+    arrays: bytes
+    """Doubles, a row each: values, source sites, columns, and the method's q-values."""
+    columns: bytes
+    """JSON: the further columns."""
+    positive: bytes
+    """Floats, kinds x sites: the GeneSummary's."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Gene:
+    """What a study keeps in memory of each gene."""
+
+    outline: SiteEvidence
+    """Without its sites."""
+    column_names: list[str]
+    support: Floats | None
+
+    @classmethod
+    def of(cls, gene: str, stored_facts: str) -> "Gene":
+        facts = msgspec.json.decode(stored_facts)
+        outline = SiteEvidence(
+            gene=gene,
+            values=np.empty(0),
+            source_sites=np.empty(0, dtype=np.intp),
+            sites=None,
+            lrt=GeneTest(**facts["lrt"]) if facts["lrt"] else None,
+            notes=tuple(facts["notes"]),
+            details={"steps": facts["steps"]},
+            **{name: facts[name] for name in _FACTS},
+        )
+        support = None if facts["support"] is None else np.array(facts["support"])
+        return cls(outline=outline, column_names=facts["columns"], support=support)
+
+    def with_sites(self, arrays: bytes) -> tuple[SiteEvidence, Floats | None]:
+        """The evidence, and the q-values of a method that ran with the fit."""
+        values, source_sites, sites, q_values = np.frombuffer(arrays, "<f8").reshape(4, -1)
+        evidence = replace(
+            self.outline,
+            values=values,
+            source_sites=source_sites.astype(np.intp),
+            sites=None if np.isnan(sites).any() else sites.astype(np.intp),
+        )
+        return evidence, None if np.isnan(q_values).all() else q_values.copy()
+
+    def positive(self, stored: bytes) -> NDArray[np.float32]:
+        assert self.support is not None
+        return np.frombuffer(stored, "<f4").reshape(len(self.support), -1)
+
+
+def record_of(
+    evidence: SiteEvidence,
+    *,
+    stamp: str = "null",
+    summary: GeneSummary | None = None,
+    q_values: Floats | None = None,
+) -> Record:
+    facts = {
+        **{name: getattr(evidence, name) for name in _FACTS},
+        "lrt": evidence.lrt,
+        "notes": evidence.notes,
+        "steps": evidence.steps,
+        "columns": list(evidence.columns),
+        "support": summary.support if summary else None,
+    }
+    arrays = np.full((4, len(evidence.values)), np.nan, "<f8")
+    for row, array in enumerate((evidence.values, evidence.source_sites, evidence.sites, q_values)):
+        if array is not None:
+            arrays[row] = array
+    return Record(
+        gene=evidence.gene,
+        stamp=stamp,
+        facts=dumps(facts),
+        arrays=arrays.tobytes(),
+        columns=dumps(evidence.columns).encode(),
+        positive=summary.positive.astype("<f4").tobytes() if summary else b"",
+    )
 
 
 class Store:
@@ -58,7 +154,7 @@ def open_store(folder: Path) -> Iterator[Store]:
 
 def _was_a_scan(folder: Path) -> bool:
     try:
-        Scan.open(folder)
+        ScanFolder.open(folder)
     except InputError:
         return False
     return True

@@ -7,19 +7,20 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ..api import select_sites
-from ..core import registry
+from .. import registry
+from ..codon.models import MODELS
 from ..core.arrays import Floats
-from ..core.evidence import DEFAULT_METHOD, SiteEvidence
-from ..core.options import Options
 from ..errors import InputError
-from ..hookspecs import Decision, Method
+from ..evidence.decision import Decision
+from ..evidence.sites import SiteEvidence
+from ..options import Options
+from ..pipeline.stages import select_sites
 from ..selection.family import family_size
 from ..selection.level import within_level
-from .record import Gene
+from ..selection.method import DEFAULT_METHOD, Method
 from .rules import StudyLists, pooled_rule, shared_prior_rule, simes_rule, two_level_rule
 from .stamps import runs_with_the_fit
-from .store import Store
+from .store import Gene, Store
 
 RULES = ("auto", "shared-prior", "pooled", "two-level", "per-gene")
 
@@ -28,8 +29,6 @@ _NEEDS = {
     "pooled": "p-values for every gene; pooled posteriors do not hold the level",
     "two-level": "posteriors with gene tests and --method dp, or p-values and --method bh",
 }
-# These are tested for more classes than their nulls have, not for omega > 1.
-_NO_TEST_OF_SELECTION = ("M3", "M2a_rel")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +52,7 @@ class Study:
         """The gene as a family of its own."""
         evidence, q_values = self.evidence(gene)
         if q_values is None:
-            return evidence, select_sites(evidence, self._for_stored_families).decision
+            return evidence, select_sites(evidence, self._for_stored_families)[2]
         selected = within_level(q_values, self.options.alpha)
         return evidence, Decision(selected=selected, q_values=q_values)
 
@@ -81,12 +80,16 @@ class Study:
             return [], "no gene gave a result"
         single = f"--method {method} works on one gene at a time"
         if "p-values" in sorts and not runs_with_the_fit(self.options):
-            return ["pooled"] + ["two-level"] * (method in (None, "bh")), ""
-        if method not in (None, "dp"):
+            return ["pooled", "two-level"] if method in (None, DEFAULT_METHOD["pvalue"]) else [
+                "pooled"
+            ], ""
+        if method not in (None, DEFAULT_METHOD["posterior"]):
             return [], single
-        tested = any(_p_value(gene) is not None for gene in self.genes)
+        rules = ["shared-prior"] if "site likelihoods" in sorts else []
+        if any(_p_value(gene) is not None for gene in self.genes):
+            rules.append("two-level")
         return (
-            ["shared-prior"] * ("site likelihoods" in sorts) + ["two-level"] * tested,
+            rules,
             "the posteriors come with no test of each gene for positive selection (for codeml, "
             "add the null fits)",
         )
@@ -169,5 +172,5 @@ def _sort_of(gene: Gene) -> str:
 
 
 def _p_value(gene: Gene) -> float | None:
-    test = gene.outline.lrt
-    return None if test is None or gene.outline.model in _NO_TEST_OF_SELECTION else test.p_value
+    test, model = gene.outline.lrt, MODELS.get(gene.outline.model or "")
+    return None if test is None or (model and not model.tests_selection) else test.p_value

@@ -5,11 +5,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..io.file_names import HYPHY_TAGS, as_text, gene_of
+from ..codon.models import MODELS
+from ..io.source import as_text
+from ..pipeline.file_names import declared, without_endings
 
-# M1 and M2 are left out, as they are also the names of genes.
-_ANALYSES = f"{HYPHY_TAGS}|m0|m1a|m2a|m3|m7|m8|m8a|bsa|alt|null|fdr"
-_MODEL_TAIL = re.compile(rf"(?<=.)(?:[._-](?:{_ANALYSES}))+$", re.I)
+_TAGS = (*MODELS, "alt", "null", "fdr")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +21,8 @@ class Task:
     """Another program's files or folders. Without any, the alignment is fitted."""
     alignment: Path | None = None
     tree: Path | None = None
+    refits: bool = False
+    """Whether to fit the data of the results again."""
     problem: str | None = None
     """Why the gene cannot be run, where that is plain from the file names."""
 
@@ -28,18 +30,23 @@ class Task:
     def paths(self) -> list[Path]:
         return [path for path in (*self.results, self.alignment, self.tree) if path]
 
+    @property
+    def is_fit(self) -> bool:
+        return self.refits or not self.results
+
     def shorten(self, text: str | Path) -> str:
         return str(text).replace(f"{self.root}{os.sep}", "")
 
 
 def gene_in_study(name: str) -> str:
     """Results also lose their model, so that a fit meets its null."""
-    return as_text(gene_of(name, _ANALYSES))
+    return as_text(without_endings(name, _TAGS))
 
 
 def without_model(gene: str) -> str:
     """GENE of GENE_M8 or GENE-null. Such an ending may also be part of a gene's own name."""
-    return _MODEL_TAIL.sub("", gene)
+    tags = "|".join(map(re.escape, (*declared("tags"), *_TAGS)))
+    return re.sub(rf"(?<=.)(?:[._-](?:{tags}))+$", "", gene, flags=re.I)
 
 
 def listing(folder: Path) -> tuple[list[Path], list[Path]]:

@@ -8,21 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import __version__
-from ..api import read_fits, select_sites
 from ..core.arrays import Floats
-from ..core.evidence import SiteEvidence
-from ..core.options import Options
-from ..core.results import Selection
 from ..core.threads import one_blas_thread
+from ..core.version import __version__
 from ..errors import InputError
-from ..io.file_names import as_text
-from ..io.source import Source, recording_reads
-from ..posterior.robust.study import GeneSummary, summarise
+from ..evidence.sites import SiteEvidence
+from ..hookspecs import Adapter
+from ..io.source import Source, as_text, recording_reads
+from ..options import Options
+from ..pipeline.adapters import claims
+from ..pipeline.stages import completed, read_fits, select_sites
+from ..posterior.stage import study_summary
 from ..selection.level import within_level
+from ..selection.site_list import SiteList
 from .folders import sources_in
-from .record import Record, record_of
 from .stamps import file_states, runs_with_the_fit, stamp_of
+from .store import Record, record_of
 from .task import Task
 
 _SECONDS_A_BATCH = 0.5
@@ -55,6 +56,11 @@ def run_batch(jobs: Sequence[Job], options: Options, version: str) -> list[Outco
     return outcomes
 
 
+def claims_of(task: Task, options: Options) -> dict[Adapter, dict[int, Source]]:
+    sources = [source for path in task.results for source in sources_in(path, options)]
+    return claims(sources or [Source.of(task.alignment)], options, to_fit=task.is_fit)
+
+
 def _outcome(job: Job, options: Options) -> Outcome:
     try:
         return _record(job, options)
@@ -72,19 +78,15 @@ def _outcome(job: Job, options: Options) -> Outcome:
 def _record(job: Job, options: Options) -> Record:
     task = job.task
     before = file_states(task)
-    options = replace(
-        options,
-        refit_input=options.refit_input or not task.results,
-        alignment=task.alignment if task.results else None,
-        tree=task.tree or options.tree,
-        jobs=1,
-    )
+    alignment = task.alignment if task.results else None
+    options = replace(options, alignment=alignment, tree=task.tree or options.tree, jobs=1)
     # Finding the sources reads them too, and a Source reads its file only once.
     with recording_reads() as read:
-        sources = [source for path in task.results for source in sources_in(path, options)]
-        evidence = _only_fit(read_fits(sources or [Source.of(task.alignment)], options), task)
-        selection = select_sites(evidence, options)
-    family, decision = selection.evidence, selection.decision
+        found = read_fits(claims_of(task, options), options, to_fit=task.is_fit)
+        [evidence] = completed([_only_fit(found, task)], [options])
+        family, method, decision = select_sites(evidence, options)
+        summary = study_summary(family, options)
+    selection = SiteList(family, method, options.alpha, decision)
     notes, columns, q_values = family.notes, family.columns, None
     if runs_with_the_fit(options):
         notes, columns = selection.notes, {**columns, **decision.columns}
@@ -94,7 +96,7 @@ def _record(job: Job, options: Options) -> Record:
         replace(family, gene=task.gene, notes=notes, columns=columns),
         # Unknown columns mean that the alignment was looked for, anywhere, and may yet turn up.
         stamp="null" if family.sites is None else stamp_of(task, job.key, read, before),
-        summary=_summary(evidence, family),
+        summary=summary,
         q_values=q_values,
     )
 
@@ -133,22 +135,10 @@ def _is_copy(other: SiteEvidence, first: SiteEvidence) -> bool:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + ", ..." * (len(names) > 3)
+    return ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
 
 
-def _summary(evidence: SiteEvidence, family: SiteEvidence) -> GeneSummary | None:
-    """All of a gene's sites tell what kind it is, even where only some are in the family."""
-    if evidence.rate_table is None:
-        return None
-    summary = summarise(evidence.rate_table)
-    if not (np.isfinite(summary.support).all() and np.isfinite(summary.positive).all()):
-        # One such gene would spoil the prior of all the others.
-        raise InputError(f"{evidence.label}: its site likelihoods are not finite; check the data")
-    kept = np.isin(evidence.source_sites, family.source_sites)
-    return replace(summary, positive=summary.positive[:, kept])
-
-
-def _reusable_q_values(selection: Selection) -> Floats:
+def _reusable_q_values(selection: SiteList) -> Floats:
     """These stand for the method at any alpha, so they must give its list."""
     q_values = selection.q_values
     if q_values is None or not np.array_equal(

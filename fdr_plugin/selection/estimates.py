@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.evidence import SiteEvidence
-from ..hookspecs import Decision, Exactness
+from ..evidence.decision import Decision, Exactness
+from ..evidence.sites import SiteEvidence
 from .family import family_size
 from .posteriors import above_threshold, direct_rule, false_count_interval, local_fdr
-from .stored import stored_posteriors
 
 USUAL_THRESHOLD = 0.95
 
@@ -52,7 +51,7 @@ def estimate(evidence: SiteEvidence, decision: Decision) -> Estimates:
 
 def compare(evidence: SiteEvidence, alpha: float) -> list[Comparison]:
     """The plain rules on each posterior at hand, with the one that was used last."""
-    at_hand = stored_posteriors(evidence)
+    at_hand = evidence.posteriors
     return [_counts(name, values[~np.isnan(values)], alpha) for name, values in at_hand.items()]
 
 

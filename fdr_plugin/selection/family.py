@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.arrays import Ints
-from ..core.evidence import SiteEvidence
-from ..core.options import Options
 from ..errors import InputError
+from ..evidence.sites import SiteEvidence
+from ..options import FamilyOptions
 
 
-def fix_family(evidence: SiteEvidence, options: Options) -> SiteEvidence:
+def fix_family(evidence: SiteEvidence, options: FamilyOptions) -> SiteEvidence:
     """The evidence for the family that `--tests` and `--sites` describe."""
     n_tests = evidence.n_tests or options.tests
     listed = len(evidence.values)
@@ -59,7 +59,6 @@ def only_rows(evidence: SiteEvidence, kept: Ints) -> SiteEvidence:
         sites=None if evidence.sites is None else evidence.sites[kept],
         source_sites=evidence.source_sites[kept],
         columns={name: [each[i] for i in kept.tolist()] for name, each in evidence.columns.items()},
-        rate_table=None,  # It has the whole gene's sites.
     )
 
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.evidence import SiteEvidence
-from ..hookspecs import Decision
+from ..evidence.decision import Decision
+from ..evidence.sites import SiteEvidence
 
 _UNTESTED = (
     "NEB posteriors take the fitted positive class as certain, and there is no test of the gene "

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..core.arrays import Bools, Floats
-from ..core.evidence import SiteEvidence
-from ..core.options import Options
-from ..hookspecs import Decision, Exactness
+from ..evidence.decision import Decision, Exactness
+from ..evidence.sites import SiteEvidence
+from ..options import RuleOptions
 from .posteriors import above_threshold, direct_q_values, direct_rule, has_room_for, share_with
 
 _NOTES: dict[Exactness, tuple[str, ...]] = {
@@ -21,7 +21,7 @@ _NOTES: dict[Exactness, tuple[str, ...]] = {
 }
 
 
-def direct(evidence: SiteEvidence, options: Options) -> Decision:
+def direct(evidence: SiteEvidence, options: RuleOptions) -> Decision:
     values, alpha = evidence.values, options.alpha
     selected, q_values = direct_rule(values, alpha)
     exactness: Exactness = "exact"
@@ -38,7 +38,7 @@ def direct(evidence: SiteEvidence, options: Options) -> Decision:
     )
 
 
-def fixed_threshold(evidence: SiteEvidence, options: Options) -> Decision:
+def fixed_threshold(evidence: SiteEvidence, options: RuleOptions) -> Decision:
     cut = options.fixed_cut
     bound = evidence.unlisted_at_most
     exactness: Exactness = "exact"

@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from ..core.arrays import Floats
-from ..core.evidence import SiteEvidence
-from ..core.options import Options
 from ..errors import InputError
-from ..hookspecs import Decision
+from ..evidence.decision import Decision
+from ..evidence.sites import SiteEvidence
+from ..options import RuleOptions
 from . import pvalues
 from .family import family_size
 from .level import within_level
 
 
 def adjusted(
-    adjust: Callable[[Floats, int], Floats], evidence: SiteEvidence, options: Options
+    adjust: Callable[[Floats, int], Floats], evidence: SiteEvidence, options: RuleOptions
 ) -> Decision:
     n_tests = family_size(evidence)
     if n_tests is None:
@@ -33,12 +33,12 @@ def adjusted(
     return replace(decision, notes=(note,))
 
 
-def k_fwer(evidence: SiteEvidence, options: Options) -> Decision:
+def k_fwer(evidence: SiteEvidence, options: RuleOptions) -> Decision:
     k = options.false_sites_allowed
     return replace(adjusted(partial(pvalues.k_fwer, k=k), evidence, options), details={"k": k})
 
 
-def storey(evidence: SiteEvidence, options: Options) -> Decision:
+def storey(evidence: SiteEvidence, options: RuleOptions) -> Decision:
     p_values = evidence.values
     if not evidence.complete:
         raise InputError(

@@ -123,7 +123,7 @@ def robust(_):
             folder = written(scratch, *gene_texts(name))
             beb, default = (timed(fit_command(folder, *o)) for o in (["--posterior", "beb"], []))
             (result,) = fdr_plugin.fit(folder / "alignment.txt", tree=folder / "tree.txt")
-            path, fubar = run_hyphy(folder, *for_hyphy(result.evidence.origin))
+            path, fubar = run_hyphy(folder, *for_hyphy(result.evidence.reading.model))
             select = [PROGRAM, "select", path]
             reported, again = timed([*select, "--posterior", "reported"]), timed(select)
             print(

@@ -21,10 +21,10 @@ import numpy as np
 
 import fdr_plugin
 from fdr_plugin import Scan
-from fdr_plugin.posterior.robust.study import N_KINDS, GeneSummary
+from fdr_plugin.posterior.inference import GeneSummary
+from fdr_plugin.posterior.robust.study import N_KINDS
 from fdr_plugin.scanning.publish import publish
-from fdr_plugin.scanning.record import record_of
-from fdr_plugin.scanning.store import open_store
+from fdr_plugin.scanning.store import open_store, record_of
 from tests.peers import cpu_seconds, run_codeml, simulated_gene
 
 EXAMPLE_RUN = Path(__file__).resolve().parents[2] / "examples" / "codeml"

@@ -24,8 +24,8 @@ def read():
     """The adapter's evidence, without the engine."""
     from fdr_adapters import codeml
 
-    from fdr_plugin.core.options import Options
     from fdr_plugin.io.source import Source
+    from fdr_plugin.options import Options
 
     return lambda *paths, **options: codeml.read([*map(Source.of, paths)], Options(**options))
 

@@ -4,9 +4,7 @@ import random
 import re
 
 import pytest
-from fdr_adapters.codeml import fdr_fitted_model
 
-from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
 
 RUNS = ["branch-site", "cleaned", "m3-mitochondrial", "m8", "two-data-sets"]
@@ -86,7 +84,7 @@ def test_damage_is_refused_or_changes_no_posterior(run_copy, read, name, without
                 pairs = list(zip(each.source_sites, each.values, strict=True))
                 assert any(all(abs(p.get(s, 9) - v) < 6e-4 for s, v in pairs) for p in right)
             if not without:
-                fdr_fitted_model(each, Options())
+                assert each.reading.model
         except InputError:
             refused += 1
         path.write_text(texts[path])

@@ -1,11 +1,11 @@
 """The model rebuilt from a run's estimates, and a run fitted again."""
 
 import pytest
-from fdr_adapters import codeml
 
-from fdr_plugin.core.options import Options
+from fdr_plugin import fit
 from fdr_plugin.core.threads import one_blas_thread
 from fdr_plugin.errors import InputError
+from fdr_plugin.options import Options
 from fdr_plugin.posterior.empirical_bayes import beb_prior, neb_prior
 
 OWN = [
@@ -36,8 +36,12 @@ REAL = [
 ]
 
 
+def refitted(*folders, **options):
+    return [each.evidence for each in fit(list(folders), **options)]
+
+
 def rebuilt(evidence, **options):
-    return codeml.fdr_fitted_model(evidence, Options(**options))
+    return evidence.reading.given(Options(**options)).model
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -85,9 +89,9 @@ def test_a_model_that_misses_the_runs_lnL_is_refused(run_copy, read):
         rebuilt(evidence, tree=run_copy("branch-site") / "tree.nwk")
 
 
-def test_the_alignment_hook_gives_the_users_columns(run_copy, read):
+def test_the_reading_gives_the_users_columns(run_copy, read):
     (evidence,) = read(run_copy("cleaned"))
-    assert codeml.fdr_alignment(evidence, Options()).sequences[0][6:9] == "---"
+    assert evidence.reading.alignment.sequences[0][6:9] == "---"
 
 
 # The M3 run stopped at a local maximum. codeml itself gives this lnL at the higher one.
@@ -96,33 +100,33 @@ def test_the_alignment_hook_gives_the_users_columns(run_copy, read):
 )
 def test_fit_takes_the_runs_model_code_and_frequencies(run_copy, read, name, best):
     folder = run_copy(name)
-    (run,), (refit,) = read(folder), read(folder, refit_input=True, posterior="neb")
+    (run,), (refit,) = read(folder), refitted(folder, posterior="neb")
     assert refit.model == run.model
     assert refit.lnL == pytest.approx(best or run.lnL, abs=0.05)
 
 
 def test_fit_prefers_explicit_options(run_copy, read):
     options = {"model": "M2a", "codon_freq": "Fequal", "posterior": "beb"}
-    (refit,) = read(run_copy("m8"), refit_input=True, **options)
-    assert (refit.model, refit.origin.frequencies.scheme) == ("M2a", "Fequal")
+    (refit,) = refitted(run_copy("m8"), **options)
+    assert (refit.model, refit.reading.model.frequencies.scheme) == ("M2a", "Fequal")
 
 
 def test_fit_does_a_run_and_its_null_once(run_copy, read):
-    (refit,) = read(run_copy("branch-site"), run_copy("branch-site-null"), refit_input=True)
+    (refit,) = refitted(run_copy("branch-site"), run_copy("branch-site-null"))
     assert refit.model == "bsA"
 
 
 def test_fit_tests_m8_against_m8a_where_the_run_did(run_copy, read):
-    (refit,) = read(run_copy("m8"), run_copy("m8a"), refit_input=True, posterior="neb")
+    (refit,) = refitted(run_copy("m8"), run_copy("m8a"), posterior="neb")
     assert (refit.model, refit.lrt.null_model) == ("M8", "M8a")
 
 
 def test_fit_keeps_every_column_of_a_cleaned_run(run_copy, read):
-    (refit,) = read(run_copy("cleaned"), refit_input=True, posterior="beb")
+    (refit,) = refitted(run_copy("cleaned"), posterior="beb")
     assert refit.sites.tolist() == list(range(1, 41))
 
 
 def test_fit_finishes_a_killed_run(real, read):
-    (refit,) = read(real / "codeml/generated/killed-in-beb", refit_input=True, posterior="beb")
+    (refit,) = refitted(real / "codeml/generated/killed-in-beb", posterior="beb")
     assert refit.model == "M8"
     assert refit.lnL > -517.562169 - 0.01

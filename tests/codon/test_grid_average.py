@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp, softmax
 
-from fdr_plugin.posterior.grid_average import average_over_grid
+from fdr_plugin.posterior.empirical_bayes import average_over_grid
 
 
 @pytest.mark.parametrize("sites", [1, 30, 1000])

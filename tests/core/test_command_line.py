@@ -14,8 +14,7 @@ import pytest
 from core_cases import evidence
 
 from fdr_plugin import Options, api, select
-from fdr_plugin.cli.commands import fit as fit_command
-from fdr_plugin.cli.commands import select as select_command
+from fdr_plugin.cli.commands import fit as fit_command, select as select_command
 from fdr_plugin.io import source
 
 COMMAND = [sys.executable, "-m", "fdr_plugin"]
@@ -30,7 +29,7 @@ def saved(tmp_path):
 
 def test_every_option_has_a_flag():
     flags = {p.name for module in (select_command, fit_command) for p in module.command.params}
-    assert {field.name for field in fields(Options)} - flags == {"refit_input"}
+    assert {field.name for field in fields(Options)} <= flags
 
 
 @pytest.mark.parametrize(
@@ -133,10 +132,10 @@ def test_closed_pipe_ends_cleanly(saved):
 
 
 def test_interrupt_ends_cleanly(cli, saved, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(api, "read_evidence", interrupt)
+    monkeypatch.setattr(api, "claims", interrupt)
     assert cli("select", saved).code == 130
 
 

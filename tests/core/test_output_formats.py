@@ -27,7 +27,7 @@ def test_json_is_strict_and_follows_the_schema():
     document = json.loads(select(given).render("json"), parse_constant=pytest.fail)
     jsonschema.validate(document, SCHEMA)
     first, second, _ = document["results"]
-    assert set(first) == set(SCHEMA["$defs"]["result"]["properties"])
+    assert set(first) == set(SCHEMA["$defs"]["Result"]["properties"])
     assert [site["omega"] for site in first["sites"]] == [None, None, 1, 2]
     assert [site["selected"] for site in first["sites"]] == [True, True, False, False]
     assert [site["site"] for site in second["sites"]] == [None, None]

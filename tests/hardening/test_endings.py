@@ -79,7 +79,8 @@ def test_ctrl_c_ends_the_workers_too(folder, arguments):
     ],
 )
 def test_a_full_disk_changes_no_file(folder, arguments, old):
-    (folder / old).write_text("old")
+    for name in (old, "old.truth.tsv"):
+        (folder / name).write_text("old")
     before = contents(folder)
     run = subprocess.run(
         [sys.executable, "-B", *COMMAND[1:], *arguments.split()],

@@ -10,8 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import pytest
-from fdr_adapters.tables import limits as table_limits
-from fdr_adapters.tables import workbook
+from fdr_adapters.tables import limits as table_limits, workbook
 
 from fdr_plugin import select
 from fdr_plugin.phylo import newick

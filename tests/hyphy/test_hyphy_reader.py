@@ -5,13 +5,11 @@ import json
 
 import numpy as np
 import pytest
-from fdr_adapters.hyphy import fdr_alignment
-from fdr_adapters.hyphy.rate_grid import read_rate_grid
 from fdr_adapters.hyphy.reader import read_result
 
-from fdr_plugin.core.options import Options
 from fdr_plugin.errors import InputError
 from fdr_plugin.io.source import Source
+from fdr_plugin.options import Options
 
 SIMULATED_POSITIVE = {13, 14, 16, 18, 32, 33, 40, 63, 64, 79}
 
@@ -60,7 +58,7 @@ def test_partitions_follow_their_coverage(fubar, fubar_path, save):
     whole, dealt = read(fubar_path), read(save(interleave(fubar, 12)))
     assert dealt.sites.tolist() == list(range(1, 81))
     assert dealt.values.tolist() == whole.values.tolist()
-    grids = [read_rate_grid(evidence.origin) for evidence in (whole, dealt)]
+    grids = [evidence.reading.grid for evidence in (whole, dealt)]
     np.testing.assert_array_equal(grids[0].likelihoods, grids[1].likelihoods)
 
 
@@ -146,8 +144,8 @@ def test_a_folder_must_hold_one_result(fel, save, tmp_path):
 
 def test_grid_likelihoods_give_the_table_back(fubar_path):
     evidence = read(fubar_path)
-    grid = read_rate_grid(evidence.origin)
-    joint = grid.likelihoods * grid.weights
+    grid = evidence.reading.grid
+    joint = grid.likelihoods * np.array(evidence.reading.document.get("grid"))[:, 2]
     positive = joint[:, grid.beta > grid.alpha].sum(axis=1) / joint.sum(axis=1)
     np.testing.assert_allclose(positive, evidence.values, atol=1e-12)
 
@@ -165,14 +163,15 @@ def test_grid_likelihoods_give_the_table_back(fubar_path):
 )
 def test_an_unusable_grid_gives_its_reason(fubar, save, damage, reason):
     damage(fubar)
-    assert reason in read_rate_grid(read(save(fubar)).origin).reason
+    with pytest.raises(InputError, match=reason):
+        _ = read(save(fubar)).reading.grid
 
 
 def test_the_alignment_is_found_beside_the_result(fel, fel_path, save):
-    assert len(fdr_alignment(read(fel_path), Options()).names) == 12
+    assert len(read(fel_path).reading.alignment.names) == 12
     moved = read(save(fel))
-    assert fdr_alignment(moved, Options()) is None
+    assert moved.reading.alignment is None
     other = save(">a\nATGAAA\n>b\nATGAAG\n>c\nATGAAC\n", "gene.fasta")
-    assert fdr_alignment(moved, Options()) is None
+    assert read(save(fel)).reading.alignment is None
     with pytest.raises(InputError, match="has 2 codons"):
-        fdr_alignment(moved, Options(alignment=other))
+        _ = moved.reading.given(Options(alignment=other)).alignment

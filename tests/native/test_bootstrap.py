@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 import fdr_plugin
-from fdr_plugin.bootstrap import replicates
+from fdr_plugin.bootstrap import method
 from fdr_plugin.codon.evolve import with_gaps_of
 from fdr_plugin.codon.mixture import Mixture, SiteClasses
+from fdr_plugin.posterior.empirical_bayes import neb_prior
+from fdr_plugin.posterior.sampling import MixtureSampler
 from fdr_plugin.selection.thresholds import Thresholds
 
 RUNS = Path(__file__).parents[1] / "codeml" / "runs"
@@ -56,7 +58,7 @@ def test_every_kind_of_bootstrap_finds_the_selected_sites(gene, gene_files, opti
 
 
 def test_a_seed_gives_one_result_fresh_saved_and_on_two_workers(gene_files, tmp_path, monkeypatch):
-    monkeypatch.setattr(replicates, "_SECONDS_WORTH_WORKERS", 0)
+    monkeypatch.setattr(method, "_SECONDS_WORTH_WORKERS", 0)
     options = {"method": "bootstrap", "posterior": "neb", "replicates": 150}
     fresh = fdr_plugin.fit(gene_files[0], tree=gene_files[2], **options)
     fresh.write(saved := tmp_path / "saved.json")
@@ -91,7 +93,7 @@ def test_a_source_without_a_model_is_told_what_is_needed():
 
 def test_a_saved_codeml_result_is_sent_back_to_its_run(tmp_path):
     fdr_plugin.select(RUNS / "m8").write(saved := tmp_path / "saved.json")
-    with pytest.raises(fdr_plugin.InputError, match=r"saved\.json: .*m8.*a codeml run itself"):
+    with pytest.raises(fdr_plugin.InputError, match=r"saved\.json: .*a codeml run itself"):
         fdr_plugin.select(saved, method="bootstrap", alignment=RUNS / "m8" / "alignment.phy")
 
 
@@ -109,6 +111,6 @@ def test_a_main_file_alone_never_passes_for_the_whole_gene(tmp_path):
 def test_refit_refuses_an_m3_of_other_classes(gene_files):
     (result,) = fdr_plugin.fit(gene_files[0], tree=gene_files[2], posterior="neb")
     two = Mixture(np.array([0.8, 0.2]), SiteClasses.of(np.array([0.2, 4])))
-    fitted = replace(result.evidence.origin, name="M3", mixture=two)
+    fitted = replace(result.evidence.reading.model, name="M3", mixture=two)
     with pytest.raises(fdr_plugin.InputError, match="3 classes, not 2"):
-        fdr_plugin.select(replace(result.evidence, origin=fitted), method="bootstrap", refit=True)
+        MixtureSampler(fitted, neb_prior, refit=True)

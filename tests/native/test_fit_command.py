@@ -65,7 +65,7 @@ def test_an_altered_saved_model_is_refused(cli, gene_files):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--model", "M1a"], "M2a, M8, M3, bsA"),
+        (["--model", "M1a"], "M2a, M3, M8, bsA"),
         (["--null", "M7"], "M1a"),
         (["--model", "bsA"], "no branch is foreground"),
         (["--foreground", "t1"], "--model bsA"),

@@ -51,5 +51,7 @@ def test_the_bootstrap_keeps_a_saved_family(fit, tmp_path):
 def test_options_that_cannot_change_a_saved_fit_are_named(fit, tmp_path):
     fit(posterior="beb").write(saved := tmp_path / "saved.json")
     assert not fdr_plugin.select(saved)[0].notes
-    (result,) = fdr_plugin.select(saved, code=2, foreground="t1")
-    assert [note.split()[0] for note in result.notes] == ["--code", "--foreground"]
+    (result,) = fdr_plugin.select(saved, code=2)
+    assert [note.split()[0] for note in result.notes] == ["--code"]
+    with pytest.raises(fdr_plugin.InputError, match="--foreground does not apply"):
+        fdr_plugin.select(saved, foreground="t1")

@@ -9,9 +9,8 @@ from fdr_plugin import Options, SiteEvidence, scan
 from fdr_plugin.output.report.study import render_scan_report
 from fdr_plugin.output.report.study_methods import study_paragraph
 from fdr_plugin.scanning.publish import publish
-from fdr_plugin.scanning.record import record_of
 from fdr_plugin.scanning.result import Scan
-from fdr_plugin.scanning.store import open_store
+from fdr_plugin.scanning.store import open_store, record_of
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 HOSTILE = '</script>"\t#=1+1'

@@ -57,7 +57,7 @@ def test_with_equal_rates_it_is_close_to_beb(selected):
 
 def test_the_mean_rate_makes_up_for_branches_that_a_fit_shortens():
     gene = simulate("rates-w4", taxa=6, codons=3000, tree_length=5)
-    model = fdr_plugin.fit(decode(gene.data), tree=gene.newick)[0].evidence.origin
+    model = fdr_plugin.fit(decode(gene.data), tree=gene.newick)[0].evidence.reading.model
     tree, omegas = gene.topology, SCENARIOS["rates-w4"].mean_omegas
     true_mean = (
         model.rates.times(tree.lengths, tree.foreground, 1, omegas).sum() / model.times.sum()
@@ -69,7 +69,7 @@ def test_the_mean_rate_makes_up_for_branches_that_a_fit_shortens():
 
 
 def test_interpolated_likelihoods_are_near_the_computed_ones(selected):
-    model = selected[1].evidence.origin
+    model = selected[1].evidence.reading.model
     rates, omegas = np.array([0.5, 1.4, 3]), np.array([0.1, 0.7, 3, 7])
     classes = replace(SiteClasses.of(np.tile(omegas, 3)), rates=np.repeat(rates, 4))
     exact = model.site_log_likelihoods(classes).reshape(3, 4, -1)
@@ -100,7 +100,7 @@ def test_laplaces_method_ranks_candidates_as_plain_integration_does():
 
 
 def test_a_grids_unit_does_not_matter(selected):
-    table = selected[1].evidence.rate_table
+    table = rate_table(selected[1].evidence.reading.model)
     knots = np.geomspace(0.06, 8, 9)
     logs = table.at(knots, np.tile(3 * knots, (9, 1))).reshape(81, -1).T
     alpha, beta = np.repeat(knots, 9), np.tile(3 * knots, 9)
@@ -112,7 +112,7 @@ def test_a_grids_unit_does_not_matter(selected):
 
 
 def test_kinds_of_gene_add_up_to_the_genes_posterior(selected):
-    table = selected[1].evidence.rate_table
+    table = rate_table(selected[1].evidence.reading.model)
     summary, whole = summarise(table), RobustPosterior(table, for_study=True)
     averaged = tempered(summary.support @ summary.positive)
     np.testing.assert_allclose(averaged, whole.sites.positive, atol=1e-5)
@@ -142,7 +142,7 @@ def test_a_doubtful_gene_is_judged_by_its_company():
 def test_a_study_without_selection_lists_no_gene_and_no_site():
     genes = [simulate("null", taxa=6, codons=150, seed=seed) for seed in range(20)]
     results = [fdr_plugin.fit(decode(gene.data), tree=gene.newick)[0] for gene in genes]
-    summaries = [summarise(result.evidence.rate_table) for result in results]
+    summaries = [summarise(rate_table(result.evidence.reading.model)) for result in results]
     support = np.array([each.support for each in summaries])
     lists = shared_prior_rule(support, [each.positive for each in summaries], 0.05)
     assert not lists.gene_selected.any()

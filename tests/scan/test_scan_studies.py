@@ -10,6 +10,7 @@ from scipy.stats import false_discovery_control as bh
 
 import fdr_plugin
 from fdr_plugin import InputError, Scan, scan
+from fdr_plugin.posterior.robust.from_fit import rate_table
 from fdr_plugin.posterior.robust.study import summarise
 from fdr_plugin.scanning.rules import shared_prior_rule
 
@@ -50,7 +51,7 @@ def test_alignments_share_a_prior(alignments, out, cli, table):
         fdr_plugin.fit(path, tree=path.with_suffix(".nwk"))[0].evidence
         for path in sorted(alignments.glob("g?.fasta"))
     ]
-    summaries = [summarise(fit.rate_table) for fit in fits]
+    summaries = [summarise(rate_table(fit.reading.model)) for fit in fits]
     support = np.array([each.support for each in summaries])
     expected = shared_prior_rule(support, (each.positive[:, 2:30] for each in summaries), 0.2)
 
@@ -125,7 +126,7 @@ def test_codeml_runs_get_the_two_level_rule(study, out):
     result = fdr_plugin.scan(folder, out=out)
     assert (result.n_reused, result.genes["null_model"]) == (2, ["M1a", "M8a", "M7"])
     assert result.genes["gene"] == ["a", "b", "c"]
-    with pytest.raises(InputError, match="is one codeml run"):
+    with pytest.raises(InputError, match="is one run"):
         scan(folder / "a", out=out)
 
 

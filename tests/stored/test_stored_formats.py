@@ -11,8 +11,8 @@ import pytest
 
 from fdr_plugin import Scan, scan, select
 from fdr_plugin.output.report.methods import methods_paragraph
-from fdr_plugin.scanning.record import Gene
-from fdr_plugin.scanning.store import open_store
+from fdr_plugin.scanning.store import Gene, open_store
+from tests.stored.schema import PATH, schema_text
 
 HERE = Path(__file__).resolve().parent
 SCHEMA = json.loads(files("fdr_plugin.output").joinpath("result.schema.json").read_text())
@@ -58,10 +58,14 @@ def test_a_saved_result_comes_back_whole(release, name):
     document = json.loads((release / name).read_text())
     jsonschema.validate(document, SCHEMA)
     (stored,) = document["results"]
-    again = select(release / name, alpha=stored["alpha"])
+    again = select(release / name)
     assert again[0].selected.any()
     (found,) = json.loads(again.render("json"))["results"]
     assert_holds(found, {field: stored[field] for field in stored if field not in WORDING})
+
+
+def test_the_schema_is_that_of_the_declared_record():
+    assert json.loads(PATH.read_text()) == json.loads(schema_text())
 
 
 def test_a_saved_fit_gives_its_model_and_data(release):
@@ -109,3 +113,4 @@ def test_a_scan_can_run_again_in_its_folder(release):
     (release / "genes.csv").write_text("gene,result\nselected,fit.json\n")
     again = scan(release / "genes.csv", out=release / "scan", jobs=1)
     assert (again.genes["status"], again.n_reused) == (["ok"], 0)
+    assert again.rule == "shared-prior"

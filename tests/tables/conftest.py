@@ -1,8 +1,8 @@
 import pytest
 from fdr_adapters.tables.reader import read_tables
 
-from fdr_plugin.core.options import Options
 from fdr_plugin.io.source import Source
+from fdr_plugin.options import Options
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ REAL = [
 def mhc_case():
     """codeml stalls below our optimum on MHC's 381 lengths, so both programs hold them there."""
     alignment, tree = (PAML_EXAMPLES / path for path in REAL_GENES["mhc"])
-    fitted = fdr_plugin.fit(alignment, tree=tree, posterior="neb")[0].evidence.origin
+    fitted = fdr_plugin.fit(alignment, tree=tree, posterior="neb")[0].evidence.reading.model
     newick = to_newick(fitted.topology, fitted.data.names)
     trees = f"{len(fitted.data.names)} 1\n{newick}\n"
     return Case("mhc-held", alignment.read_text(), trees, "M2a", fix_lengths=True)

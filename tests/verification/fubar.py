@@ -6,9 +6,8 @@ python -m tests.verification.fubar WORK_FOLDER [--data-sets 60] [--scenarios w4 
 import tempfile
 from functools import partial
 
-from fdr_adapters.hyphy.robust import rate_table
-
 import fdr_plugin
+from fdr_plugin.posterior.robust.from_grid import table_from_grid
 from fdr_plugin.posterior.robust.posterior import RobustPosterior
 from tests.codeml_cases import SITE_SCENARIOS
 from tests.peers import run_hyphy
@@ -22,7 +21,7 @@ def fubar_record(work, data_set):
         with tempfile.TemporaryDirectory() as folder:
             path, _ = run_hyphy(folder, gene.fasta, gene.newick)
             evidence = fdr_plugin.select(path, posterior="reported")[0].evidence
-            table = rate_table(evidence.origin)
+            table = table_from_grid(*evidence.reading.grid[:3])
         return {"truth": gene.positive, "reported": evidence.values, **vars(table)}
 
     return data_set.kept(work, "fubar.npz", compute)

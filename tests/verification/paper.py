@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from fdr_plugin.bootstrap.replicates import Replicator
+from fdr_plugin.bootstrap.method import run_replicates
 from fdr_plugin.posterior.empirical_bayes import beb_prior, neb_prior
 from fdr_plugin.posterior.robust.posterior import RobustPosterior
+from fdr_plugin.posterior.sampling import MixtureSampler
 from fdr_plugin.selection.posteriors import above_threshold, direct_rule
 from fdr_plugin.selection.thresholds import Thresholds
 from tests.verification.calibration import parser_of
@@ -54,8 +55,8 @@ def outcomes(work, bootstraps, data_set):
 
 
 def thresholds(work, data_set, prior, replicates):
-    replicator = Replicator(data_set.fitted_model(work), prior)
-    scores, positive = replicator.run(replicates, data_set.number)
+    sampler = MixtureSampler(data_set.fitted_model(work), prior)
+    scores, positive = run_replicates(sampler, replicates, data_set.number)
     return {"thresholds": Thresholds(scores, positive, 1.0).at(ALPHA)}
 
 

@@ -24,4 +24,4 @@ def command(source: str, **given: Any) -> None:
 
     INPUT is a codon alignment, or a codeml folder whose data are to be fitted again.
     """
-    run_and_deliver([source], refit_input=True, **given)
+    run_and_deliver([source], to_fit=True, **given)

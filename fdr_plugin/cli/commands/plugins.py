@@ -2,8 +2,9 @@ from collections.abc import Sequence
 
 import click
 
-from ...core import registry
-from ...hookspecs import Adapter, Method, Writer
+from ... import registry
+from ...hookspecs import Adapter, Writer
+from ...selection.method import Method
 
 
 @click.command("plugins")

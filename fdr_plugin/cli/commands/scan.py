@@ -7,8 +7,8 @@ import click
 
 from ...errors import InputError
 from ...io.files import check_report_destination
+from ...output.scan_folder import GENES, OWN_FILES
 from ...output.text import printable
-from ...scanning.layout import GENES, OWN_FILES
 from ...scanning.run import scan
 from ...scanning.study import RULES
 from .. import flags

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ...errors import InputError
 from ...io.files import check_destination, write_together
 from ...simulation.genes import simulate
 from ...simulation.scenarios import SCENARIOS, Scenario, custom_scenario
@@ -54,6 +55,9 @@ def command(
     paths = [Path(out + ending) for ending in (".fasta", ".nwk", ".truth.tsv")]
     for path in paths:
         check_destination(path, [given["tree"]])
+    for path in paths:
+        if path.exists() and not paths[-1].exists():  # Only a simulation has a table of the truth.
+            raise InputError(f"{path}: is not from an earlier simulation; choose another --out")
     gene = simulate(chosen, **given)
     write_together(dict(zip(paths, (gene.fasta, gene.newick + "\n", gene.truth), strict=True)))
     click.echo(

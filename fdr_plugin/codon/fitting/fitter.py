@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from ...core.evidence import GeneTest
-from ...core.gene_test import likelihood_ratio_test
+from ...core.gene_test import GeneTest, likelihood_ratio_test
 from ..alignment import CodonAlignment
 from ..fitted import FittedModel
 from ..frequencies import CodonFrequencies
@@ -58,9 +57,13 @@ class Fitter:
     def fit_and_test(self, model: Model, null: Model) -> tuple[FittedModel, GeneTest]:
         simpler = self._maximum(null)
         fitted = self.fit(model)
-        df = len(model.parameters) - len(null.parameters)
+        df = model.degrees_of_freedom(null)
         return fitted, likelihood_ratio_test(
-            self._best[model.name].lnL, simpler.lnL, null_model=null.name, df=df, boundary=df == 1
+            self._best[model.name].lnL,
+            simpler.lnL,
+            null_model=null.name,
+            df=df,
+            boundary=null.on_boundary,
         )
 
     def _maximum(self, model: Model) -> Point:

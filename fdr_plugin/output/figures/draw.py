@@ -14,13 +14,13 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from ...core.arrays import Floats
-from ...core.evidence import POSTERIOR_NAMES
 from ...errors import InputError
+from ...evidence.sites import POSTERIOR_NAMES
 from ...residues.labels import reference_of, residue_label
 from .scale import Scale, scale_of
 
 if TYPE_CHECKING:
-    from ...core.results import Selection
+    from ...selection.site_list import SiteList
 
 # Okabe and Ito's colours. Shape and line style repeat what colour says.
 _SELECTED, _CUT, _OTHER = "#D55E00", "#0072B2", "#8C8C8C"
@@ -39,7 +39,7 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def draw(selections: Sequence[Selection]) -> Figure:
+def draw(selections: Sequence[SiteList]) -> Figure:
     """One block of panels for each fit."""
     if len(selections) > _MOST_FITS:
         raise InputError(
@@ -54,7 +54,7 @@ def draw(selections: Sequence[Selection]) -> Figure:
     return figure
 
 
-def _draw_fit(block: SubFigure, selection: Selection) -> None:
+def _draw_fit(block: SubFigure, selection: SiteList) -> None:
     scale = scale_of(selection)
     lower = [_by_length] * (selection.q_values is not None) + [_spread] * bool(scale.thresholds)
     grid = block.add_gridspec(
@@ -66,7 +66,7 @@ def _draw_fit(block: SubFigure, selection: Selection) -> None:
     block.suptitle(_title(selection), x=0.01, ha="left", fontweight="bold", fontsize=9)
 
 
-def _title(selection: Selection) -> str:
+def _title(selection: SiteList) -> str:
     evidence = selection.evidence
     kind = POSTERIOR_NAMES.get(evidence.posterior_type or "")
     fit = ", ".join(filter(None, (_plain(evidence.gene), _plain(evidence.model or ""), kind)))
@@ -75,7 +75,7 @@ def _title(selection: Selection) -> str:
     return textwrap.fill(f"{fit}: {count} by {method} at {_level(selection)}", 85)
 
 
-def _level(selection: Selection) -> str:
+def _level(selection: SiteList) -> str:
     return f"\N{GREEK SMALL LETTER ALPHA} = {selection.alpha:g}"
 
 
@@ -84,7 +84,7 @@ def _plain(name: str) -> str:
     return shown if len(shown) <= 60 else f"…{shown[-59:]}"
 
 
-def _along_gene(axes: Axes, selection: Selection, scale: Scale) -> None:
+def _along_gene(axes: Axes, selection: SiteList, scale: Scale) -> None:
     x, y, chosen = scale.positions, scale.heights, selection.selected
     size = float(np.clip(1500 / scale.length, 1.5, 10))
     axes.scatter(x[~chosen], y[~chosen], size, _OTHER, linewidths=0, label="Not selected")
@@ -113,7 +113,7 @@ def _along_gene(axes: Axes, selection: Selection, scale: Scale) -> None:
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=4, borderaxespad=0)
 
 
-def _label_sites(axes: Axes, selection: Selection, scale: Scale) -> None:
+def _label_sites(axes: Axes, selection: SiteList, scale: Scale) -> None:
     """Name the selected sites above the plot, moved apart as far as they need."""
     evidence = selection.evidence
     rows = sorted(np.flatnonzero(selection.selected).tolist(), key=scale.positions.__getitem__)
@@ -142,7 +142,7 @@ def _moved_apart(sites: Floats, length: int) -> Floats:
     return np.asarray(np.clip(middle, 1, length - steps[-1]) + steps)
 
 
-def _by_length(axes: Axes, selection: Selection, scale: Scale) -> None:
+def _by_length(axes: Axes, selection: SiteList, scale: Scale) -> None:
     assert selection.q_values is not None
     q_values, listed = np.sort(selection.q_values), int(selection.selected.sum())
     # Far beyond the level, the curve would only squeeze the part that matters.
@@ -159,7 +159,7 @@ def _by_length(axes: Axes, selection: Selection, scale: Scale) -> None:
     axes.legend(loc="best")
 
 
-def _spread(axes: Axes, selection: Selection, scale: Scale) -> None:
+def _spread(axes: Axes, selection: SiteList, scale: Scale) -> None:
     axes.hist(scale.thresholds, bins=20, color=_OTHER, edgecolor="white", linewidth=0.4)
     mean = float(np.mean(scale.thresholds))
     axes.axvline(mean, **_CUT_LINE, label=f"Mean ({mean:.3g})")

@@ -11,7 +11,7 @@ from ...core.arrays import Floats, Ints
 from ...selection.estimates import USUAL_THRESHOLD
 
 if TYPE_CHECKING:
-    from ...core.results import Selection
+    from ...selection.site_list import SiteList
 
 _FWER_METHODS = ("holm", "bonferroni", "kfwer")
 _USUAL_P_VALUE = 0.05
@@ -38,7 +38,7 @@ class Scale:
     """Of a bootstrap's replicates."""
 
 
-def scale_of(selection: Selection) -> Scale:
+def scale_of(selection: SiteList) -> Scale:
     evidence, decision = selection.evidence, selection.decision
     positions = evidence.source_sites if evidence.sites is None else evidence.sites
     heights, label, cut = evidence.values, "Posterior probability of ω > 1", selection.threshold

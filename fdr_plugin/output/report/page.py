@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment
 
-from ...core.results import Results, Selection
+from ...io.json import dumps
+from ...selection.site_list import SiteList, SiteLists
 from ..figures.scale import scale_of
-from ..json import dumps, provenance
+from ..json import provenance
 from ..summary import facts
 from ..text import printable
 from .citations import cited_in
@@ -19,7 +20,7 @@ _FIRST_COLUMNS = ("site", "source_site", "residue", "amino_acid")
 _SCRIPTS = ("table.js", "plots.js", "report.js")
 
 
-def render_report(results: Results) -> str:
+def render_report(results: SiteLists) -> str:
     fits = [_fit_record(selection) for selection in results]
     genes = {
         "gene": [fit["gene"] for fit in fits],
@@ -56,7 +57,7 @@ def render_page(
     )
 
 
-def _fit_record(selection: Selection) -> dict[str, Any]:
+def _fit_record(selection: SiteList) -> dict[str, Any]:
     evidence = selection.evidence
     paragraph = methods_paragraph(selection)
     return {
@@ -85,7 +86,7 @@ def telling_columns(table: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
     }
 
 
-def _follows_q(selection: Selection) -> bool:
+def _follows_q(selection: SiteList) -> bool:
     """Whether the stored q-values give this method's list at any level."""
     q_values = selection.q_values
     if q_values is None or selection.method.name == "threshold":
@@ -93,9 +94,9 @@ def _follows_q(selection: Selection) -> bool:
     return bool(np.array_equal(q_values <= selection.alpha, selection.selected))
 
 
-def _model_fit(selection: Selection) -> list[tuple[str, object]]:
+def _model_fit(selection: SiteList) -> list[tuple[str, object]]:
     evidence = selection.evidence
-    fit, test = evidence.details.get("fit", evidence.details), evidence.lrt
+    fit, test = evidence.fit_facts, evidence.lrt
     foreground = fit.get("foreground_omegas")
     rows = {
         "Model": evidence.model,

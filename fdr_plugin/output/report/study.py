@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from ...core import registry
+from ... import registry
 from ...core.arrays import Bools, Floats
-from ...core.evidence import DEFAULT_METHOD, VALUE_COLUMN, Kind, SiteEvidence
-from ...core.results import Selection
-from ...hookspecs import Decision
+from ...evidence.decision import Decision
+from ...evidence.sites import VALUE_COLUMN, SiteEvidence
+from ...options import Kind
+from ...selection.method import DEFAULT_METHOD
+from ...selection.site_list import SiteList
 from ..figures.scale import Scale, scale_of
+from ..scan_folder import ScanFolder
 from .page import render_page, telling_columns
 from .study_methods import study_paragraph
-
-if TYPE_CHECKING:
-    from ...scanning.result import Scan
 
 MOST_SITES = 50_000
 _HIGHEST_LEVEL = 0.5
@@ -35,7 +35,7 @@ _IN_THE_TABLE = (
 )
 
 
-def render_scan_report(scan: Scan, most_sites: int = MOST_SITES) -> str:
+def render_scan_report(scan: ScanFolder, most_sites: int = MOST_SITES) -> str:
     q_values = _all_q_values(scan)
     is_whole = len(q_values) <= most_sites
     highest = _HIGHEST_LEVEL
@@ -63,7 +63,7 @@ def render_scan_report(scan: Scan, most_sites: int = MOST_SITES) -> str:
     )
 
 
-def _all_q_values(scan: Scan) -> Floats:
+def _all_q_values(scan: ScanFolder) -> Floats:
     """Reading this one column first saves parsing the genes that have nothing to show."""
     with warnings.catch_warnings(action="ignore"):  # NumPy warns of a table without rows.
         return np.loadtxt(
@@ -78,7 +78,7 @@ def _all_q_values(scan: Scan) -> Floats:
         )
 
 
-def _gene_record(scan: Scan, row: int, kept: Bools) -> dict[str, Any] | None:
+def _gene_record(scan: ScanFolder, row: int, kept: Bools) -> dict[str, Any] | None:
     if not (kept.any() or scan.genes["n_selected"][row]):
         return None
     whole = scan.sites(scan.genes["gene"][row])
@@ -109,6 +109,4 @@ def _scale(sites: Mapping[str, list[Any]], method: str | None, alpha: float, len
     )
     weakest = (min if is_posterior else max)(values[selected].tolist(), default=None)
     rule = registry.method_named(method or DEFAULT_METHOD[kind])
-    return scale_of(
-        Selection(evidence, rule, alpha, Decision(selected=selected, threshold=weakest))
-    )
+    return scale_of(SiteList(evidence, rule, alpha, Decision(selected=selected, threshold=weakest)))

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
-from ...core import registry
-from ...core.evidence import DEFAULT_METHOD
-from ...core.options import Options
+from ... import registry
+from ...options import Options
 from ...selection.family import spell
+from ...selection.method import DEFAULT_METHOD
+from ..scan_folder import ScanFolder
 from .methods import STEPS, cited_model, cited_program, rule_sentence, values_sentence
 
-if TYPE_CHECKING:
-    from ...scanning.result import Scan
-
-_OF_THE_RULE = ("method", "threshold", "k")
 _FAMILIES = {
     "shared-prior": "The prior was learned across the genes, and the sites of all genes were one "
     "family of hypotheses.",
@@ -24,7 +20,7 @@ _FAMILIES = {
 }
 
 
-def study_paragraph(scan: Scan) -> str:
+def study_paragraph(scan: ScanFolder) -> str:
     genes, options = scan.genes, scan.provenance.get("options", {})
     done = [row for row, status in enumerate(genes["status"]) if status == "ok"]
     models = Counter(genes["model"][row] for row in done)
@@ -38,29 +34,31 @@ def study_paragraph(scan: Scan) -> str:
     ranges = Options(sites=options.get("sites")).site_ranges
     sentences = [
         f"The study took results from {analyses} of {len(genes['gene']):,} genes"
-        + f", computed in {programs}" * bool(programs)
-        + "; the rest failed and were left out" * bool(failed)
+        + (f", computed in {programs}" if programs else "")
+        + ("; the rest failed and were left out" if failed else "")
         + ".",
         *(f"Where it applied: {text}" for step, text in STEPS.items() if step in scan.steps),
         *(
-            f"Where the evidence was {kind}: " * (len(kinds) > 1) + values_sentence(kind)
+            (f"Where the evidence was {kind}: " if len(kinds) > 1 else "") + values_sentence(kind)
             for kind in kinds
         ),
         *_selection(scan, kinds),
         f"Only alignment columns {spell(ranges)} were tested." if ranges else "",
         f"Residues are numbered by the sequence {options.get('reference')}, offset "
-        f"{options.get('offset')}." * bool(options.get("reference")),
+        f"{options.get('offset')}."
+        if options.get("reference")
+        else "",
         f"Selection used fdr-plugin {scan.provenance.get('version', '')}".strip() + ".",
     ]
     return " ".join(filter(None, sentences))
 
 
-def _selection(scan: Scan, kinds: list[str]) -> list[str]:
+def _selection(scan: ScanFolder, kinds: list[str]) -> list[str]:
     options = scan.provenance.get("options", {})
     if scan.rule == "two-level":
         return [_two_level(scan.alpha, "pvalue" in kinds), scan.claim.partition(". ")[2]]
     defaults = {DEFAULT_METHOD["pvalue" if kind == "pvalue" else "posterior"] for kind in kinds}
-    asked = Options(alpha=scan.alpha, **{name: options.get(name) for name in _OF_THE_RULE})
+    asked = Options(alpha=scan.alpha, threshold=options.get("threshold"), k=options.get("k"))
     settings = options | {
         "alpha": scan.alpha,
         "threshold": asked.fixed_cut,
@@ -70,7 +68,7 @@ def _selection(scan: Scan, kinds: list[str]) -> list[str]:
     gate = "An NEB list needed its gene's likelihood-ratio test, where there was one, to pass."
     return [
         *(rule_sentence(registry.method_named(name), settings) for name in names),
-        gate * ("neb" in kinds),
+        gate if "neb" in kinds else "",
         _FAMILIES.get(scan.rule, scan.claim),
     ]
 

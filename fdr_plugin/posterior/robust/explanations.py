@@ -25,7 +25,7 @@ def site_omegas(variation: Variation) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Explanation:
+class RateFit:
     """One hypothesis about rates, at one scale, with its candidates for selection."""
 
     hypothesis: RateHypothesis
@@ -52,12 +52,12 @@ class Explanation:
         return support[:, used] @ ((weights @ weighted) / (weights @ self.likelihoods))
 
 
-def explain(table: RateTable, counts: Floats, *, for_study: bool) -> list[Explanation]:
+def explain(table: RateTable, counts: Floats, *, for_study: bool) -> list[RateFit]:
     """`counts` has the number of sites behind each of the table's.
 
     A study has its own prior, and integrates the mean synonymous rate out.
     """
-    found: list[Explanation] = []
+    found: list[RateFit] = []
     hypotheses, best = list(prior.RATE_HYPOTHESES), -np.inf
     cubes = _Cubes(table)
     weights = _rate_weights(cubes, counts)
@@ -73,7 +73,7 @@ def explain(table: RateTable, counts: Floats, *, for_study: bool) -> list[Explan
                 chances = hypothesis.prior * selection[candidates.rows]
                 joint = candidates.log_evidence + np.log(chances)
                 found.append(
-                    Explanation(hypothesis, scale, shares, candidates, joint, likelihoods, by_rate)
+                    RateFit(hypothesis, scale, shares, candidates, joint, likelihoods, by_rate)
                 )
         least = max(each.log_joint.max() for each in found) - _HOPELESS
         hypotheses = list({e.hypothesis: None for e in found if e.log_joint.max() > least})

@@ -1,11 +1,10 @@
 """Learns across genes how common each kind of gene is, including the kind with no selection."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats
+from ..inference import GeneSummary
 from . import prior
 from .posterior import RobustPosterior, with_odds_times
 from .table import RateTable
@@ -28,16 +27,6 @@ _PSEUDO_GENES[_UNSELECTED] += 5
 # With each gene's lengths, kappa and frequencies held at their estimates, site odds run a little
 # high. A single gene's cautious prior absorbs that, and a learned prior does not.
 _ODDS_DISCOUNT = 0.6
-
-
-@dataclass(frozen=True, eq=False)
-class GeneSummary:
-    """All that a study needs of one gene."""
-
-    support: Floats
-    """The probability of each kind of gene, before any other gene is seen."""
-    positive: NDArray[np.float32]
-    """Kinds x sites: the probability of positive selection, were the gene of that kind."""
 
 
 def summarise(table: RateTable) -> GeneSummary:

@@ -1,0 +1,1 @@
+"""What passes from stage to stage: readings, site evidence and decisions."""

@@ -1,0 +1,103 @@
+"""What an input can supply beyond its site values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+
+from ..core.arrays import Floats, Ints
+from ..errors import Unavailable
+from ..options import DataOptions, Options, changed
+
+if TYPE_CHECKING:
+    from ..codon.alignment import CodonAlignment
+    from ..codon.fitted import FittedModel
+    from ..codon.genetic_code import GeneticCode
+    from ..codon.topology import Topology
+    from ..phylo.alignment import Alignment
+
+_T = TypeVar("_T")
+
+
+class GeneData(NamedTuple):
+    """Every column of the user's alignment, and the tree, with no model."""
+
+    alignment: Alignment
+    codons: CodonAlignment
+    topology: Topology
+
+
+class FitInput(NamedTuple):
+    """One gene for `fit`. An adapter puts what its input says, such as a tree, in `options`."""
+
+    gene: str
+    source: str
+    alignment: Alignment
+    options: Options
+    notes: tuple[str, ...] = ()
+
+
+class RateGrid(NamedTuple):
+    """Another program's site likelihoods over synonymous and nonsynonymous rates."""
+
+    alpha: Floats
+    beta: Floats
+    likelihoods: Floats
+    """Sites by grid points; each row up to its own factor."""
+    sites: Ints
+
+
+@dataclass(kw_only=True, eq=False)
+class Reading:
+    """An adapter overrides what its input has. Each part is made when first asked for, and once."""
+
+    name: str = "the input"
+    options: Options = field(default_factory=Options)
+    robust_by_default: bool = False
+    takes_foreground: bool = True
+
+    @cached_property
+    def alignment(self) -> Alignment | None:
+        """As the user gave it."""
+        return None
+
+    @cached_property
+    def code(self) -> GeneticCode | None:
+        """Where the input records it, and so has checked its sequences."""
+        return None
+
+    @cached_property
+    def columns(self) -> Ints | None:
+        """The alignment column of every site analysed, listed or not, in the source's order."""
+        return None
+
+    @cached_property
+    def grid(self) -> RateGrid | None:
+        return None
+
+    @cached_property
+    def data(self) -> GeneData:
+        raise Unavailable(f"{self.name}: does not hold its alignment and tree; run `fit` on them")
+
+    @cached_property
+    def model(self) -> FittedModel:
+        raise Unavailable(
+            f"{self.name}: this needs a fitted codon model and its data, which the input does not "
+            "hold. Run `fdr-plugin fit` on the alignment, or give `select` a codeml run itself, "
+            "with its alignment and tree, or the JSON of an earlier `fit`."
+        )
+
+    def given(self, options: DataOptions) -> Self:
+        """With any data that a later call adds."""
+        added = changed(options, DataOptions)
+        return replace(self, options=replace(self.options, **added)) if added else self
+
+    def once(self, key: Hashable, compute: Callable[[], _T]) -> _T:
+        """Keep what a later stage derives from this reading."""
+        derived: dict[Hashable, Any] = vars(self).setdefault("_derived", {})
+        if key not in derived:
+            derived[key] = compute()
+        found: _T = derived[key]
+        return found

@@ -1,0 +1,80 @@
+"""The files of a scan's folder, and reading them back."""
+
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from ..errors import InputError
+from ..evidence.sites import Step
+from ..io.source import Source
+from .tsv import parse_rows
+
+SCHEMA = 1
+SITES = "sites.tsv"
+GENES = "genes.tsv"
+SUMMARY = "scan.json"
+STORE = "store.sqlite"
+LOCK = ".lock"
+
+OWN_FILES = (SITES, GENES, SUMMARY, STORE)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ScanFolder:
+    """The gene table is in memory. A gene's sites are read from the folder when asked for."""
+
+    folder: Path
+    rule: str
+    """shared-prior, two-level, pooled or per-gene."""
+    alpha: float
+    claim: str
+    """What the lists hold, in words."""
+    programs: list[str]
+    assumes: list[str]
+    steps: list[Step]
+    """Those of any gene."""
+    notes: list[str]
+    provenance: dict[str, Any]
+    genes: dict[str, list[Any]]
+    """genes.tsv by column, as plain Python values."""
+    site_columns: list[str]
+    blocks: dict[str, list[int]]
+    n_reused: int = 0
+    """The genes that this call took from an earlier run."""
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str]) -> Self:
+        """Read the folder of a scan that has finished."""
+        path = Path(folder) / SUMMARY
+        try:
+            summary = msgspec.json.decode(Source.of(path).text)
+            schema = summary.pop("schema")
+            if schema == SCHEMA:
+                return cls(folder=path.parent.absolute(), **summary)
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+            raise InputError(f"{folder}: holds no finished scan; run `scan` again") from error
+        raise InputError(f"{path}: has schema {schema!r}, not {SCHEMA}; upgrade fdr-plugin")
+
+    def sites(self, gene: str) -> dict[str, list[Any]]:
+        """One gene's rows of sites.tsv by column, less `gene` and `model`."""
+        if gene not in self.blocks:
+            raise InputError(f"{self.folder}: has no sites of a gene called {gene!r}; see {GENES}")
+        offset, length, checksum = self.blocks[gene]
+        with (self.folder / SITES).open("rb") as stream:
+            stream.seek(offset)
+            rows = stream.read(length)
+        if zlib.crc32(rows) != checksum:
+            raise InputError(f"{self.folder / SITES}: has changed since; run `scan` again")
+        table = parse_rows(rows, self.site_columns)
+        del table["gene"], table["model"]
+        return table
+
+    @property
+    def failures(self) -> dict[str, str]:
+        """The reason of each gene that failed."""
+        pairs = zip(self.genes["gene"], self.genes["reason"], strict=True)
+        return {gene: reason for gene, reason in pairs if reason is not None}

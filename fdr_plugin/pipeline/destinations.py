@@ -1,0 +1,56 @@
+"""Keeps an output from replacing the user's data."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from .. import registry
+from ..errors import InputError
+from ..io.files import check_destination, is_among
+from ..io.source import Source
+from ..options import Options
+from .file_names import declared, role_of
+
+_NEWICK = re.compile(r"[\d\s]*+(?:\[.*?\]\s*)?\(")
+
+
+def check_output(
+    path: Path,
+    inputs: Sequence[object],
+    format: str | None,
+    also_read: Iterable[Path] = (),
+    render: Callable[[], str] | None = None,
+) -> None:
+    """Refuse an input, any other data, and a file of an input's folder that is no earlier result.
+
+    An earlier result has an ending of its `format` (None for a figure), or the same title as the
+    text that `render` gives. Before a run there is no text, so the folders are left for later.
+    """
+    check_destination(path, inputs)
+    if not path.is_file() or not path.stat().st_size:
+        return
+    if _is_data(path, format):
+        raise InputError(f"{path}: is data, and may be part of the input; choose another name")
+    files = [file for given in inputs if (file := Source.of(given).path)]
+    folders = [*files, *(file.parent for file in files if file.name in declared("run_files"))]
+    real = path.resolve()
+    is_near = is_among(path, also_read) or any(is_among(p.parent, folders) for p in (path, real))
+    endings = registry.writer_named(format).suffixes if format else (path.suffix.lower(),)
+    if not is_near or render is None or real.suffix.lower() in endings:
+        return
+    if Source.of(path).text.partition("\n")[0] != render().partition("\n")[0]:
+        raise InputError(f"{path}: is part of the input; choose another name for the output")
+
+
+def _is_data(path: Path, format: str | None) -> bool:
+    """A tree, or what an adapter knows for certain, unless it is of the format to be written."""
+    source = Source.of(path)
+    with suppress(InputError):
+        if role_of(path.name) == "tree" or _NEWICK.match(source.text[:10_000]):
+            return True
+    for adapter in registry.adapters():
+        with suppress(Exception):
+            if adapter.priority >= 0 and adapter.recognises(source, Options()):
+                return format is None or adapter.reads_format != format
+    return False

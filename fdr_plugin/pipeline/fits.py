@@ -1,0 +1,151 @@
+"""Fits a model and its null to each gene. The posteriors are the next stage's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..codon.alignment import CodonAlignment
+from ..codon.fitted import FittedModel
+from ..codon.fitting.fitter import Fitter
+from ..codon.fitting.surface import KAPPA, LENGTH
+from ..codon.frequencies import CodonFrequencies, find_scheme, observed_frequencies
+from ..codon.models import Model, find_pair
+from ..codon.rates import RateMatrix
+from ..codon.topology import Topology
+from ..core.threads import one_blas_thread
+from ..core.version import __version__
+from ..errors import InputError
+from ..evidence.fit_record import FitReading, record_of
+from ..evidence.reading import FitInput
+from ..evidence.sites import SiteEvidence, Step
+from ..options import FitOptions
+from ..phylo.alignment import Alignment
+from ..phylo.codes import find_code
+from ..phylo.encoding import encode
+from ..phylo.matching import match_tree
+from ..phylo.trees import load_tree
+from ..posterior.stage import check_offered
+from ..residues.reference import reference_row
+
+_MOST_CLASSES_SHOWN = 4
+
+
+def fit_all(genes: Sequence[FitInput]) -> list[SiteEvidence]:
+    for _, _, alignment, options, _ in genes:  # A typing slip should not wait for a long fit.
+        check_offered(find_pair(options.model, options.null)[0], options)
+        check_kappa(options.fix_kappa)
+        if options.reference is not None:
+            reference_row(alignment, options.reference)
+    with one_blas_thread():
+        return [_fit(gene) for gene in genes]
+
+
+def _fit(given: FitInput) -> SiteEvidence:
+    alignment, options = given.alignment, given.options
+    model, null = find_pair(options.model, options.null)
+    scheme = find_scheme(options.codon_freq)
+    data = encode(alignment, find_code(options.code))
+    frequencies = frequencies_for(data, scheme, alignment.source)
+    topology, notes, steps = topology_for(alignment, model, options)
+    fitter = Fitter(
+        data, topology, frequencies, kappa=options.fix_kappa, fix_lengths=options.fix_lengths
+    )
+    fitted, test = fitter.fit_and_test(model, null)
+    record, none = record_of(fitted, alignment), np.zeros(0, dtype=np.intp)
+    reading = FitReading(
+        name=given.source,
+        record=record,
+        model_name=model.name,
+        lnL=fitted.lnL,
+        robust_by_default=True,
+    )
+    reading.alignment, reading.model = alignment, fitted
+    return SiteEvidence(
+        gene=given.gene,
+        kind="posterior",
+        values=np.zeros(0),
+        source_sites=none,
+        sites=none,
+        complete=False,
+        model=model.name,
+        lnL=fitted.lnL,
+        lrt=test,
+        details={"fit": record, "summary": {"Fit": _fit_line(fitted)}, "steps": steps},
+        source=given.source,
+        program=f"fdr-plugin {__version__}",
+        notes=(*given.notes, *alignment.notes, *notes),
+        reading=reading,
+    )
+
+
+def _fit_line(fitted: FittedModel) -> str:
+    mixture = fitted.mixture
+    classes = list(zip(mixture.classes.omegas[:, 1], mixture.weights, strict=True))
+    # Of a beta's many classes, only the one beside them is of interest.
+    shown = classes if len(classes) <= _MOST_CLASSES_SHOWN else classes[-1:]
+    omegas = ", ".join(f"{omega:.2f} ({share:.1%})" for omega, share in shown)
+    where = "foreground " if fitted.topology.foreground.any() else ""
+    return (
+        f"lnL {fitted.lnL:.3f}, kappa {fitted.kappa:.2f}, tree length "
+        f"{fitted.topology.lengths.sum():.2f}; {where}omega {omegas}"
+    )
+
+
+def check_kappa(kappa: float | None) -> None:
+    if kappa is not None and not KAPPA.low <= kappa <= KAPPA.high:
+        raise InputError(f"--fix-kappa takes {KAPPA.low:g} to {KAPPA.high:g}, not {kappa:g}")
+
+
+def frequencies_for(data: CodonAlignment, scheme: str, where: str) -> CodonFrequencies:
+    """The observed frequencies, unless their zeros make a column impossible."""
+    frequencies = observed_frequencies(data, scheme)
+    if frequencies.codons.all():
+        return frequencies
+    fits_island = data.fits @ RateMatrix(data.code, frequencies).islands().T
+    impossible = np.flatnonzero(~np.any(fits_island[data.symbols].all(axis=0), axis=1))
+    if len(impossible):
+        raise InputError(
+            f"{where}: under {scheme}, the codons of column {impossible[0] + 1} cannot change into "
+            "one another, as those between them have a frequency of 0; use --codon-freq Fequal"
+        )
+    return frequencies
+
+
+def topology_for(
+    alignment: Alignment, model: Model, options: FitOptions
+) -> tuple[Topology, list[str], list[Step]]:
+    """The tree that was given, else the alignment's own, else an inferred one; with notes."""
+    if options.foreground and not model.branch_site:
+        raise InputError("--foreground applies to the branch-site model only: add --model bsA")
+    tree = alignment.newick if options.tree is None else options.tree
+    if tree is None:
+        from ..phylo.inference import infer_tree
+
+        tree = infer_tree(alignment, options.seed)
+    loaded = load_tree(tree)
+    topology, notes = match_tree(
+        loaded,
+        alignment.names,
+        options.foreground,
+        titles=alignment.titles,
+        needs_foreground=model.branch_site,
+    )
+    if topology.foreground.any() and not model.branch_site:
+        notes.append(f"{model.name} ignores the tree's branch labels; --model bsA uses them.")
+        topology = replace(topology, foreground=np.zeros_like(topology.foreground))
+    if options.fix_lengths:
+        topology = _with_usable_lengths(topology, loaded.source)
+    return topology, notes, ["inferred_tree"] if loaded.searched else []
+
+
+def _with_usable_lengths(topology: Topology, where: str) -> Topology:
+    if np.isnan(topology.lengths).any() or not topology.lengths.any():
+        raise InputError(f"{where}: --fix-lengths needs a length on every branch; leave it out")
+    if topology.lengths.max() > LENGTH.high:
+        raise InputError(
+            f"{where}: a branch of length {topology.lengths.max():g} cannot be in changes per "
+            "codon; leave out --fix-lengths to have the lengths estimated"
+        )
+    # A length of zero would make any difference across the branch impossible.
+    return replace(topology, lengths=np.maximum(topology.lengths, LENGTH.low))

@@ -1,0 +1,124 @@
+"""What `select` and `fit` return."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from . import registry
+from .io.files import write_atomically
+from .io.source import Source
+from .options import Options
+from .pipeline.destinations import check_output
+from .selection.site_list import SiteList
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Selection(SiteList):
+    """The list for one fit of one gene, with its views."""
+
+    def fitted_tree(self) -> Any:
+        """The ete3 tree of a native fit or of a codeml run, with its estimated lengths."""
+        from .phylo.export import to_ete3
+
+        fitted = self.evidence.reading.model
+        return to_ete3(fitted.topology, fitted.data.names)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """One row a site, with the columns of the TSV output."""
+        import pandas as pd
+
+        names = {"gene": self.evidence.gene, "model": self.evidence.model}
+        # Left to pandas, a column of unknowns would hold objects where numbers are expected.
+        numeric = {"q_value": float, "local_fdr": float, "site": "Int64"}
+        if "residues" in self.evidence.details and "residue" in self.evidence.columns:
+            numeric["residue"] = "Int64"
+        return pd.DataFrame({**names, **self.table()}).astype(numeric)
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
+        """As `Results.plot`, for this fit alone."""
+        return Results((self,), self.options).plot(path)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Selection {self.evidence.label}: {self.selected.sum()} of {len(self.selected)} "
+            f"sites by {self.method.name} at alpha {self.alpha:g}>"
+        )
+
+    def _repr_html_(self) -> str:
+        return Results((self,), self.options).render("html")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results(Sequence[Selection]):
+    """One Selection for each fit, in input order."""
+
+    selections: tuple[Selection, ...]
+    options: Options
+    sources: tuple[Source, ...] = ()
+    files_read: tuple[Path, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.selections)
+
+    @overload
+    def __getitem__(self, index: int) -> Selection: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Selection]: ...
+    def __getitem__(self, index: int | slice) -> Selection | Sequence[Selection]:
+        return self.selections[index]
+
+    def render(self, format: str = "text") -> str:
+        """The results in one of the registered output formats."""
+        return registry.writer_named(format).render(self)
+
+    def write(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
+        """Save whole or not at all. Without `format`, the file's ending chooses; else text."""
+        path = Path(path)
+        self.check_destination(path, format := format or format_by_ending(path))
+        write_atomically(path, self.render(format))
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
+        """A Matplotlib figure of each fit, also saved if `path` names a PNG, SVG or PDF file."""
+        from .output.figures.draw import draw
+        from .output.figures.formats import figure_format
+        from .output.figures.save import figure_bytes
+
+        figure = draw(self)
+        if path is not None:
+            self.check_destination(path := Path(path))
+            write_atomically(path, figure_bytes(figure, figure_format(path)))
+        return figure
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Save the self-contained HTML report."""
+        self.write(path, format="report")
+
+    def check_destination(self, path: Path, format: str | None = None) -> None:
+        """Refuse a path that cannot be written, or that holds the user's data."""
+        named = (selection.evidence.source or None for selection in self)
+        given = (*self.sources, *named, self.options.alignment, self.options.tree)
+        check_output(path, given, format, self.files_read, lambda: self.render(format or "text"))
+
+    def to_pandas(self) -> pd.DataFrame:
+        """One row a site, with the columns of the TSV output."""
+        import pandas as pd
+
+        return pd.concat([selection.to_pandas() for selection in self], ignore_index=True)
+
+    def __repr__(self) -> str:
+        return f"Results({list(self.selections)})"
+
+    def _repr_html_(self) -> str:
+        return self.render("html")
+
+
+def format_by_ending(path: Path | None) -> str:
+    ending = path.suffix.lower() if path else None
+    return next((writer.name for writer in registry.writers() if ending in writer.suffixes), "text")
