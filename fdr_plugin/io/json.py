@@ -11,10 +11,10 @@ from ..errors import InputError
 
 def dumps(document: object, *, indented: bool = False) -> str:
     try:
-        text = msgspec.json.encode(document, enc_hook=_plain).decode()
+        text = msgspec.json.encode(document, enc_hook=_plain)
     except (TypeError, ValueError) as error:
         raise InputError(f"the result cannot be written as JSON: {error}") from error
-    return msgspec.json.format(text) + "\n" if indented else text
+    return (msgspec.json.format(text) + b"\n" if indented else text).decode()
 
 
 def _plain(value: object) -> object:

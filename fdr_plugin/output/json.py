@@ -61,7 +61,7 @@ def _record(selection: SiteList) -> Result:
         comparison=compare(evidence, selection.alpha),
         method_details=dict(selection.decision.details),
         details=cast(Details, evidence.details),
-        sites=[cast(Site, dict(zip(table, row, strict=True))) for row in rows],
+        sites=cast(list[Site], [dict(zip(table, row, strict=False)) for row in rows]),
     )
 
 
