@@ -4,9 +4,7 @@ import shlex
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats, Ints
-from fdr_plugin.core.evidence import Kind
-from fdr_plugin.core.options import Options
+from fdr_plugin import Floats, Ints, Kind, Options
 
 from .cells import is_number
 from .table import Table

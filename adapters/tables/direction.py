@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats
-from fdr_plugin.core.evidence import SiteEvidence, Step
+from fdr_plugin import Floats, SiteEvidence, Step
 
 from ..hyphy.analyses import one_sided
 from . import headers

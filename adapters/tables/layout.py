@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
+from fdr_plugin import InputError, Options
 
 from . import headers
 from .cells import MARKS, is_missing, is_number, is_site

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Floats
+from fdr_plugin import Floats
 
 from .cells import is_missing, parse_number
 from .headers import plain, words

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fdr_plugin.core.arrays import Ints
+from fdr_plugin import Ints
 
 from .cells import is_number, parse_site
 from .columns import ValueColumn

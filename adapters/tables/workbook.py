@@ -10,9 +10,7 @@ from itertools import repeat
 from pathlib import PurePath
 from typing import Any
 
-from fdr_plugin.core.options import Options
-from fdr_plugin.errors import InputError
-from fdr_plugin.io.source import MAX_BYTES, Source
+from fdr_plugin import MAX_BYTES, InputError, Options, Source
 
 from .layout import delimited_table, header_index, tidy, titled
 from .limits import check_size

@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from ..core import registry
-from ..core.options import CHOICES, Options
-from ..hookspecs import Method, Writer
+from .. import registry
+from ..hookspecs import Writer
+from ..options import CHOICES, Options
+from ..selection.method import Method
 
 INPUT = click.Path(readable=False, allow_dash=True)
 
@@ -67,7 +68,9 @@ RESIDUES = [
 TABLES = [
     _flag("--column", "The table's column of posteriors or p-values.", metavar="NAME"),
     _flag("--site-column", "The table's column of site numbers.", metavar="NAME"),
+    _flag("--gene-column", "The table's column that tells its genes apart.", metavar="NAME"),
     _flag("--kind", "What the column of values holds."),
+    _flag("--one-sided", "The table's p-values test for positive selection alone."),
     _flag("--tests", "The number of sites tested, if a table lists only the hits.", type=int),
 ]
 FITTING = [
