@@ -29,6 +29,8 @@ if TYPE_CHECKING:
         Source as Source,
         plain_name as plain_name,
     )
+    from .io.table_limits import check_table_size as check_table_size
+    from .io.workbook import is_workbook as is_workbook, read_sheets as read_sheets
     from .options import (
         DataOptions as DataOptions,
         Kind as Kind,
@@ -59,6 +61,8 @@ _EXPORTS = {
     "evidence.sites": ("PLURAL", "SiteEvidence", "Step"),
     "hookspecs": ("Adapter", "Writer"),
     "io.source": ("MAX_BYTES", "PACKED", "Source", "plain_name"),
+    "io.table_limits": ("check_table_size",),
+    "io.workbook": ("is_workbook", "read_sheets"),
     "options": ("DataOptions", "Kind", "Options", "PosteriorType"),
     "output.saved": ("read_saved",),
     "pipeline.file_names": ("gene_of",),

@@ -21,6 +21,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "statistic": get_args(Statistic),
 }
 _LEAST = {"k": 0, "tests": 1, "replicates": 1, "seed": 0, "jobs": 1}
+_MOST_REPLICATES = 10_000
 _OPEN_RANGES = {"alpha": (0, 1), "threshold": (0, 1), "fix_kappa": (0, math.inf)}
 
 
@@ -81,6 +82,8 @@ class DataOptions:
     """A path, or a Biopython alignment."""
     tree: object = None
     """A path, or an ete3 or Bio.Phylo tree."""
+    names: object = None
+    """Each sequence's tip, where their names differ: the path of a table, or a mapping."""
     code: str | int | None = None
     """An NCBI genetic code, by number or name. Unless the input says, the standard code."""
     foreground: Sequence[str] = ()
@@ -151,6 +154,8 @@ class Options(
             value = getattr(self, name)
             if self._is_set(name) and not (isinstance(value, Integral) and int(value) >= least):
                 self._refuse(name, f"a whole number from {least} up")
+        if self.replicates > _MOST_REPLICATES:
+            self._refuse("replicates", f"at most {_MOST_REPLICATES:,}")
         if not (isinstance(self.offset, Integral) and abs(self.offset) < 10**9):
             self._refuse("offset", "a whole number of residues")
         if self.reference is not None and not (isinstance(self.reference, str) and self.reference):

@@ -103,7 +103,13 @@ class Results(Sequence[Selection]):
     def check_destination(self, path: Path, format: str | None = None) -> None:
         """Refuse a path that cannot be written, or that holds the user's data."""
         named = (selection.evidence.source or None for selection in self)
-        given = (*self.sources, *named, self.options.alignment, self.options.tree)
+        given = (
+            *self.sources,
+            *named,
+            self.options.alignment,
+            self.options.tree,
+            self.options.names,
+        )
         check_output(path, given, format, self.files_read, lambda: self.render(format or "text"))
 
     def to_pandas(self) -> pd.DataFrame:

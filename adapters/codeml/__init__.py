@@ -7,7 +7,7 @@ from fdr_plugin import Adapter, FitInput, Options, SiteEvidence, Source, hookimp
 
 from .files import folder_of, kind_of
 
-_OPTIONS = ("tree", "foreground", "null")
+_OPTIONS = ("tree", "names", "foreground", "null")
 
 
 def recognises(source: Source, options: Options) -> bool:

@@ -51,7 +51,7 @@ def _printed_tree(fit: Fit, names: Sequence[str] | None) -> Tree:
 def tree_from_file(fit: Fit, options: DataOptions) -> Tree:
     given = options.tree
     if isinstance(given, str) and given.rstrip().endswith(";"):
-        return load_tree(given)
+        return load_tree(given, options.names)
     labelled = fit.model.startswith("bs") and not options.foreground
     files = tree_files(fit.run, labelled=labelled) if given is None else [Source.of(given)]
     if len(files) != 1:

@@ -28,7 +28,7 @@ def fdr_adapters() -> list[Adapter]:
             recognises=_recognises,
             read=_read,
             priority=-10,
-            options=("column", "site_column", "kind"),
+            options=("column", "site_column", "gene_column", "kind", "one_sided"),
             endings=("csv", "tsv", "tab", "xlsx", "res", "txt"),
         )
     ]

@@ -1,13 +1,12 @@
 """Which files are tables."""
 
-from fdr_plugin import Options, Source
+from fdr_plugin import Options, Source, is_workbook
 
 from ..folders import matching_files
 from ..hyphy.files import is_json
 from .beb_list import is_beb_list
 from .layout import find_splitter
 from .screen import is_screen_output
-from .workbook import is_workbook
 
 _SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".res", ".xlsx"}
 

@@ -7,11 +7,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
-from fdr_plugin import InputError, Options
+from fdr_plugin import InputError, Options, check_table_size
 
 from . import headers
 from .cells import MARKS, is_missing, is_number, is_site
-from .limits import check_size
 from .table import Row, Table
 
 Splitter = Callable[[Sequence[str]], Iterable[Row]]
@@ -53,7 +52,7 @@ def text_table(name: str, text: str, options: Options) -> Table | None:
     splitter = find_splitter(text, options)
     if splitter is None:
         return None
-    check_size(name, text.count("\n"), max(map(text.count, _DELIMITERS)))
+    check_table_size(name, text.count("\n"), max(map(text.count, _DELIMITERS)))
     lines = text.split("\n")
     try:
         rows = tidy(splitter(lines))
@@ -142,7 +141,7 @@ def _body(rows: Sequence[Row]) -> list[Row]:
 def delimited_table(name: str, rows: Sequence[Row], *, has_fixed_cells: bool = False) -> Table:
     """The table whose header is the first of these rows. Notes may stand beside it."""
     body = _body(rows)
-    check_size(name, len(body), len(body) * len(rows[0].cells))
+    check_table_size(name, len(body), len(body) * len(rows[0].cells))
     names = _with_row_names(rows[0].cells, body)
     width = len(names)
     if has_fixed_cells:
@@ -196,7 +195,7 @@ def _aligned_table(name: str, header_line: str, rows: Sequence[Row]) -> Table:
     if body and len(spaced_names) > 1 and len(body[0].cells) == len(spaced_names):
         names = spaced_names
     names = _with_row_names(names, body)
-    check_size(name, len(body), len(body) * len(names))
+    check_table_size(name, len(body), len(body) * len(names))
     needed = len(names)
     while needed and headers.plain(names[needed - 1]) in _REMARKS:
         needed -= 1

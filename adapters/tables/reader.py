@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fdr_plugin import InputError, Ints, Options, SiteEvidence, Source, gene_of
+from fdr_plugin import InputError, Ints, Options, SiteEvidence, Source, gene_of, is_workbook
 
 from ..folders import only_file
 from . import columns, headers
@@ -22,7 +22,7 @@ from .screen import codons_in_log, is_screen_output, screen_table, with_verdicts
 from .sites import ROW_NUMBER, read_sites, with_rows_numbered, without_site_decimals
 from .table import Table
 from .values import check_unit, column_rounding, read_values
-from .workbook import is_workbook, workbook_tables
+from .workbook import workbook_tables
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def run_and_deliver(
         figure_format(plot)
     files = [(p, kind) for p, kind in ((output, format), (report, "report"), (plot, None)) if p]
     for path, kind in files:
-        check_output(path, [*inputs, options.alignment, options.tree], kind)
+        check_output(path, [*inputs, options.alignment, options.tree, options.names], kind)
     if len({path.resolve() for path, _ in files}) < len(files):
         raise InputError("--output, --report and --plot each need a file of their own")
 

@@ -42,6 +42,7 @@ SELECTION = [
     ),
     _flag("--posterior", "Which posterior to use; 'reported' is the file's own column."),
     _flag("--model", "M2a, M8, M3 or bsA: the fit to keep, or the model to fit.", metavar="NAME"),
+    _flag("--null", "The null to test M8 against: M7 or M8a.", metavar="NAME"),
     _flag("--sites", "Test only these alignment columns, as in 10-50,77.", metavar="RANGES"),
     _flag("--threshold", "The cut of --method threshold.  [default: 1 - alpha]", type=float),
     _flag("--k", "The false sites that --method kfwer tolerates.  [default: 1]", type=int),
@@ -49,7 +50,8 @@ SELECTION = [
 DATA = [
     _flag("--alignment", "The alignment that was analysed; adds gaps and amino acids.", type=INPUT),
     _flag("--tree", "The tree, in Newick or NEXUS.", type=INPUT),
-    _flag("--code", "The NCBI genetic code, by number or name.", metavar="CODE"),
+    _flag("--names", "A table that gives each sequence's tip in the tree.", type=INPUT),
+    _flag("--code", "The genetic code, by NCBI's number or name, or HyPhy's name.", metavar="CODE"),
     _flag(
         "--foreground",
         "The foreground of a branch-site model: a tip, a+b for the branch that leads to their "
@@ -77,7 +79,6 @@ FITTING = [
     _flag(
         "--codon-freq", "codeml's CodonFreq, by number or name.  [default: F3x4]", metavar="NAME"
     ),
-    _flag("--null", "The null to test M8 against: M7 or M8a.", metavar="NAME"),
     _flag("--fix-kappa", "Hold kappa at this value.", type=float),
     _flag("--fix-lengths", "Hold the tree's branch lengths."),
 ]

@@ -1,7 +1,7 @@
 """Finding each sequence's tip."""
 
 import re
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from ..errors import InputError
 
@@ -55,7 +55,12 @@ def find_tips(
     """The node of each sequence, given the name of each tip node, and notes."""
     found: dict[int, int] = {}
     loose_tips = {node: loose(name) for node, name in tips.items()}
-    listed = _listed_tips(where, names, titles, tip_of, set(loose_tips.values()))
+    listed = {
+        row: tip_of[loose(name)]
+        for row, name in (*enumerate(names), *enumerate(titles))
+        if loose(name) in tip_of
+    }
+    _refuse_shared_tips(where, names, {}, _in_tree(listed, loose_tips))
     _match(where, found, loose_tips, listed)
     _match(where, found, tips, dict(enumerate(names)))
     for spellings in (names, titles):
@@ -67,10 +72,11 @@ def find_tips(
     if missing and _are_positions(spare, len(names)) and not any(names[r].isdigit() for r in found):
         found |= _by_number(where, spare, missing, len(names))
     elif missing:
-        parts = _tips_within(where, missing, names, titles, set(loose_tips.values()))
+        unlisted = [row for row in missing if row not in listed]
+        parts = _tips_within(where, unlisted, names, titles, set(loose_tips.values()))
         _refuse_shared_tips(where, names, {r: loose_tips[n] for r, n in found.items()}, parts)
         _match(where, found, loose_tips, parts)
-        _refuse_missing(where, names, found, tips)
+        _refuse_missing(where, names, found, tips, listed)
         notes.append(
             f"Sequences matched to the tip that is part of their name: {len(parts)}, such as "
             f"{names[missing[0]]!r} to {parts[missing[0]]!r}."
@@ -78,25 +84,10 @@ def find_tips(
     return [found[row] for row in range(len(names))], notes
 
 
-def _listed_tips(
-    where: str,
-    names: Sequence[str],
-    titles: Sequence[str],
-    tip_of: Mapping[str, str],
-    tips: Collection[str],
-) -> dict[int, str]:
-    listed = {}
-    for row, name in (*enumerate(names), *enumerate(titles)):
-        if (tip := tip_of.get(loose(name))) is None:
-            continue
-        if tip not in tips:
-            raise InputError(
-                f"{where}: has no tip {tip!r}, which --names gives for {name!r}."
-                f"{suggestion(tip, tips)} Correct that row."
-            )
-        listed[row] = tip
-    _refuse_shared_tips(where, names, {}, listed)
-    return listed
+def _in_tree(wanted: dict[int, str], tips: dict[int, str]) -> dict[int, str]:
+    """A table for a species tree says nothing of a gene's own tree."""
+    present = set(tips.values())
+    return {row: tip for row, tip in wanted.items() if tip in present}
 
 
 def _are_positions(tips: dict[int, str], count: int) -> bool:
@@ -136,7 +127,11 @@ def _refuse_shared_tips(
 
 
 def _refuse_missing(
-    where: str, names: Sequence[str], found: dict[int, int], tips: dict[int, str]
+    where: str,
+    names: Sequence[str],
+    found: dict[int, int],
+    tips: dict[int, str],
+    listed: dict[int, str],
 ) -> None:
     missing = [row for row in range(len(names)) if row not in found]
     if not missing:
@@ -144,6 +139,11 @@ def _refuse_missing(
     taken = set(found.values())
     spare = [name for node, name in tips.items() if node not in taken]
     name = names[missing[0]]
+    if tip := listed.get(missing[0]):
+        raise InputError(
+            f"{where}: has no tip {tip!r}, which --names gives for {name!r}."
+            f"{suggestion(tip, spare)} Correct that row."
+        )
     others = f", nor are {len(missing) - 1} more" if len(missing) > 1 else ""
     raise InputError(
         f"{where}: sequence {name!r} (number {missing[0] + 1} in the alignment) is not in "

@@ -10,14 +10,20 @@ from typing import Any
 from ..errors import InputError
 from ..io.source import Source
 from .formats import NEXUS_HEADER, is_instance
+from .name_table import load_names
 from .newick import parse_newick
 from .tree import Node, Tree
 
 _NEWICK_TEXT = re.compile(r"[\d\s]*+(?:\[.*?\]\s*)?\(|#NEXUS", re.I)
 
 
-def load_tree(given: object) -> Tree:
-    """The one tree in a file, in Newick text, or in an ETE or Bio.Phylo object."""
+def load_tree(given: object, names: object = None) -> Tree:
+    """The one tree in a file, in Newick text, or in an ETE or Bio.Phylo object.
+
+    `names` pairs sequences with its tips, as `--names` does.
+    """
+    if names is not None:
+        return replace(load_tree(given), tip_of=load_names(names))
     if isinstance(given, str) and _NEWICK_TEXT.match(given) and not os.access(given, os.F_OK):
         return _only_tree(_parse("tree", given))
     return _only_tree(read_trees(Source.of(given)))

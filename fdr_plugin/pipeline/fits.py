@@ -123,7 +123,7 @@ def topology_for(
         from ..phylo.inference import infer_tree
 
         tree = infer_tree(alignment, options.seed)
-    loaded = load_tree(tree)
+    loaded = load_tree(tree, options.names)
     topology, notes = match_tree(
         loaded,
         alignment.names,

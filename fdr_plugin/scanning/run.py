@@ -85,11 +85,13 @@ def _settled(options: Options, rule: str) -> Options:
         raise InputError(f"--rule must be one of {', '.join(RULES)}, not {rule!r}")
     if options.alignment is not None:
         raise InputError("--alignment is one gene's; give each gene's in a manifest")
-    if options.tree is None:
+    if options.tree is None and options.names is None:
         return options
+    from ..phylo.name_table import load_names
     from ..phylo.trees import load_tree
 
-    return replace(options, tree=load_tree(options.tree))
+    tree = None if options.tree is None else load_tree(options.tree)
+    return replace(options, tree=tree, names=load_names(options.names) or None)
 
 
 def _find_genes(

@@ -109,6 +109,36 @@ def test_a_match_must_be_one_to_one(names, cause):
         match_tree(load_tree("(a,b,c,d);"), names)
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "s1\tc\ns 2\ta\n",
+        ">s1,c\r\n>s_2,a\r\n,\r\nunused,b\r\n",
+        "Names in the study\nspecies;gene;sequence\nc;g;s1\na;g;s 2\n",
+        "# from the lab book\ns1   c\ns_2  a\n",
+    ],
+)
+def test_a_table_of_names(tmp_path, table):
+    (tmp_path / "names").write_text(table)
+    tree = load_tree("(a:1,b:2,c:3);", tmp_path / "names")
+    assert match_tree(tree, ["s1", "s 2", "b|g"])[0].lengths.tolist() == [3, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("x,a\ny,b\nx,c\n", "line 3: gives 'x' a second tip"),
+        ("x,a\ny,a\n", "'x' and 'y' both fit the tip 'a'"),
+        ("x,a\ny,bb\n", "no tip 'bb', which --names gives for 'y'. The nearest name is 'b'"),
+        ("g,x,a\ng,y,b\n", "needs two columns"),
+    ],
+)
+def test_a_faulty_table_of_names(tmp_path, table, cause):
+    (tmp_path / "names").write_text(table)
+    with pytest.raises(InputError, match=cause):
+        match_tree(load_tree("(a,b,c);", tmp_path / "names"), "xyc")
+
+
 def test_an_ete4_tree():
     """ETE 4 comes only as source that takes minutes to compile, so this has its attributes."""
     kind = type("Tree", (SimpleNamespace,), {"__module__": "ete4.core.tree"})

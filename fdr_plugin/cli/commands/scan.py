@@ -49,7 +49,7 @@ def command(genes: str, report: Path | None, **given: Any) -> None:
         # On losing its scheduler, Dask's client logs tracebacks ahead of our own message.
         logging.getLogger("distributed.client").disabled = True
     if report is not None:
-        _check_report(report, Path(given["out"]), [genes, given["tree"]])
+        _check_report(report, Path(given["out"]), [genes, given["tree"], given["names"]])
     result = scan(genes, **given)
     if report is not None:
         result.report(report)

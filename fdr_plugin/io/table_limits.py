@@ -1,12 +1,12 @@
 """The largest tables that are read."""
 
-from fdr_plugin import InputError
+from ..errors import InputError
 
 MAX_ROWS = 12_000_000
 MAX_CELLS = 150_000_000
 
 
-def check_size(where: str, rows: int, cells: int) -> None:
+def check_table_size(where: str, rows: int, cells: int) -> None:
     for what, count, limit in (("rows", rows, MAX_ROWS), ("cells", cells, MAX_CELLS)):
         if count > limit:
             raise InputError(
