@@ -1,0 +1,1 @@
+"""Finds what would pass for selection: damaged sequences, wrong trees and recombination."""

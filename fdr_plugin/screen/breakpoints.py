@@ -1,0 +1,98 @@
+"""Cuts a recombinant gene into stretches, each with the tree that it follows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..codon.topology import Topology
+from ..core.arrays import Ints
+from .columns import Columns
+from .parsimony import count_changes
+from .tree_search import shorten
+
+_SMALLEST_WINDOW = 10
+_MOST_WINDOWS = 32
+_REFITS = 2
+_LEAST_PRICE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    start: int
+    stop: int
+    """In codons, from 0, as for a slice."""
+    topology: Topology
+
+
+def find_stretches(columns: Columns, n_codons: int, whole: Topology) -> list[Stretch]:
+    """The fewest changes, with a price on each breakpoint. `whole` is the whole gene's tree.
+
+    Windows of several sizes propose trees, the best path through them is found, and its
+    stretches propose more.
+    """
+    trees = [whole, *(shorten(columns.sets[:, part], whole) for part in _windows(len(columns)))]
+    changes = [_changes_by_codon(columns, n_codons, tree) for tree in trees]
+    price = _LEAST_PRICE + _chance_saving(columns, whole)
+    path = _cheapest_path(np.array(changes), price)
+    for _ in range(_REFITS):
+        for start, stop, tree in path:
+            trees.append(shorten(columns.sets[:, columns.within(start, stop)], trees[tree]))
+            changes.append(_changes_by_codon(columns, n_codons, trees[-1]))
+        path = _cheapest_path(np.array(changes), price)
+    return [Stretch(start, stop, trees[tree]) for start, stop, tree in path]
+
+
+def _windows(n_columns: int) -> Iterator[slice]:
+    """Halves, quarters and so on, each overlapping the next by half."""
+    count = 2
+    while count <= min(n_columns / _SMALLEST_WINDOW, _MOST_WINDOWS) or count == 2:
+        edges = np.linspace(0, n_columns, 2 * count + 1).astype(int).tolist()
+        yield from map(slice, edges, edges[2:])
+        count *= 2
+
+
+def _changes_by_codon(columns: Columns, n_codons: int, tree: Topology) -> Ints:
+    changes = np.zeros(n_codons, dtype=np.intp)
+    np.add.at(changes, columns.codons, count_changes(columns.sets, tree))
+    return changes
+
+
+def _chance_saving(columns: Columns, whole: Topology) -> float:
+    """What a tree of its own saves for a sixteenth of the columns, taken from all over the gene."""
+    samples = [columns.sets[:, first::16] for first in range(0, 16, 2)]
+    savings = [
+        (count_changes(sets, whole) - count_changes(sets, shorten(sets, whole))).sum()
+        for sets in samples
+    ]
+    return float(np.mean(savings))
+
+
+def _cheapest_path(changes: Ints, price: float) -> list[tuple[int, int, int]]:
+    """The start, stop and tree of each stretch, from the changes of trees x codons."""
+    n_trees, n_codons = changes.shape
+    totals, starts = np.zeros(n_trees), np.zeros(n_trees, dtype=np.intp)
+    best_ending = []
+    for codon, here in enumerate(changes.T):
+        switched = totals.min() + price
+        starts[totals > switched] = codon
+        totals = np.minimum(totals, switched) + here
+        tree = int(totals.argmin())
+        best_ending.append((int(starts[tree]), tree))
+    path = [best_ending[-1]]
+    while path[-1][0]:
+        path.append(best_ending[path[-1][0] - 1])
+    edges, trees = map(list, zip(*reversed(path), strict=True))
+    edges.append(n_codons)
+    for index, (left, right) in enumerate(pairwise(trees), 1):
+        between = slice(edges[index - 1], edges[index + 1])
+        edges[index] = between.start + _middle_cut(changes[left, between] - changes[right, between])
+    return list(zip(edges, edges[1:], trees, strict=False))
+
+
+def _middle_cut(excess_on_left: Ints) -> int:
+    """Of the equally good places for a breakpoint, the middle one."""
+    totals = excess_on_left.cumsum()[:-1]
+    best = np.flatnonzero(totals == totals.min())
+    return int(best[len(best) // 2]) + 1
