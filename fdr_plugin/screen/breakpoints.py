@@ -8,7 +8,7 @@ import numpy as np
 
 from ..codon.topology import Topology
 from ..core.arrays import Ints
-from .columns import Columns
+from .columns import BaseSets, Columns
 from .parsimony import count_changes
 from .tree_search import shorten
 
@@ -25,23 +25,31 @@ class Stretch:
     """In codons, from 0, as for a slice."""
     topology: Topology
 
+    def sets_in(self, columns: Columns) -> BaseSets:
+        return columns.sets[:, columns.within(self.start, self.stop)]
 
-def find_stretches(columns: Columns, n_codons: int, whole: Topology) -> list[Stretch]:
-    """The fewest changes, with a price on each breakpoint. `whole` is the whole gene's tree.
+
+def find_stretches(columns: Columns, whole: Stretch) -> list[Stretch]:
+    """The fewest changes, with a price on each breakpoint.
 
     Windows of several sizes propose trees, the best path through them is found, and its
     stretches propose more.
     """
-    trees = [whole, *(shorten(columns.sets[:, part], whole) for part in _windows(len(columns)))]
-    changes = [_changes_by_codon(columns, n_codons, tree) for tree in trees]
-    price = _LEAST_PRICE + _chance_saving(columns, whole)
-    path = _cheapest_path(np.array(changes), price)
-    for _ in range(_REFITS):
-        for start, stop, tree in path:
-            trees.append(shorten(columns.sets[:, columns.within(start, stop)], trees[tree]))
-            changes.append(_changes_by_codon(columns, n_codons, trees[-1]))
-        path = _cheapest_path(np.array(changes), price)
-    return [Stretch(start, stop, trees[tree]) for start, stop, tree in path]
+    price = _LEAST_PRICE + _chance_saving(columns, whole.topology)
+    proposed = [whole.topology]
+    proposed += [shorten(columns.sets[:, part], whole.topology) for part in _windows(len(columns))]
+    trees: list[Topology] = []
+    changes: list[Ints] = []
+    for refits_left in reversed(range(_REFITS + 1)):
+        trees += proposed
+        changes += [_changes_by_codon(columns, whole, tree) for tree in proposed]
+        stretches = [
+            Stretch(whole.start + start, whole.start + stop, trees[tree])
+            for start, stop, tree in _cheapest_path(np.array(changes), price)
+        ]
+        if refits_left:
+            proposed = [shorten(each.sets_in(columns), each.topology) for each in stretches]
+    return stretches
 
 
 def _windows(n_columns: int) -> Iterator[slice]:
@@ -53,9 +61,9 @@ def _windows(n_columns: int) -> Iterator[slice]:
         count *= 2
 
 
-def _changes_by_codon(columns: Columns, n_codons: int, tree: Topology) -> Ints:
-    changes = np.zeros(n_codons, dtype=np.intp)
-    np.add.at(changes, columns.codons, count_changes(columns.sets, tree))
+def _changes_by_codon(columns: Columns, whole: Stretch, tree: Topology) -> Ints:
+    changes = np.zeros(whole.stop - whole.start, dtype=np.intp)
+    np.add.at(changes, columns.codons - whole.start, count_changes(columns.sets, tree))
     return changes
 
 

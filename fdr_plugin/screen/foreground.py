@@ -32,9 +32,9 @@ def with_foreground(
         tree = shorten(np.hstack([sets, anchors]), canonical(given), FAR)
     if lost := needed - set(splits(tree)):
         raise InputError(
-            f"{where} rejects the tree's foreground branch to {_smaller_side(min(lost), names)}: "
-            "those sequences are no clade there. Check the tree, choose another foreground, "
-            "or add --keep-tree."
+            f"{where} reject the foreground branch to {_smaller_side(min(lost), names)}: those "
+            "sequences are no clade there, so the tree is wrong or the gene has recombined. "
+            "Correct the tree, choose another foreground, or add --keep-tree."
         )
     marks = [split in needed or _inside(split, whole_clades, len(names)) for split in splits(tree)]
     return _rooted_like(given, replace(tree, foreground=np.array(marks)))

@@ -1,6 +1,7 @@
 """Checks a tree against its gene. On a wrong tree one change looks like several, as if selected."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from .columns import Columns
 from .foreground import with_foreground
 from .linkage import linkage_score
 from .parsimony import count_changes
+from .tree_check import TreeCheck
 from .tree_search import FAR, build_tree, shorten
 from .unrooted import canonical, splits
 
@@ -23,56 +25,84 @@ _LEAST_SAVING = 0.02
 _TOO_DENSE = 10
 
 
-@dataclass(frozen=True, eq=False)
-class TreeCheck:
-    segments: list[Segment]
-    """New trees have no lengths."""
-    new_branches: int = 0
-    """Those of a tree that replaces the given one for the whole gene."""
-    dense: bool = False
-    """True if the segments leave recombination within them."""
-    withheld: str | None = None
-    """Why no list of sites can hold its level."""
-    notes: tuple[str, ...] = ()
-    methods: str = ""
-    """For a paper's methods."""
+def check_trees(data: CodonAlignment, given: Sequence[Segment], *, keep_tree: bool) -> TreeCheck:
+    """Each segment as given, unless its codons strongly reject its tree or follow several.
 
-    @property
-    def breakpoints(self) -> tuple[int, ...]:
-        """The codons, from 1, after which the tree changes."""
-        return tuple(int(segment.columns[0]) for segment in self.segments[1:])
-
-
-def check_tree(data: CodonAlignment, topology: Topology, *, keep_tree: bool) -> TreeCheck:
-    """The tree as given, unless the gene strongly rejects it or has more than one."""
-    as_given = [Segment(np.arange(data.n_sites), topology)]
+    The segments are ranges of codons, in order. Most genes come as one.
+    """
     columns = Columns.of(data)
-    if not len(columns):
-        return TreeCheck(as_given, methods=_KEPT)
-    given = canonical(topology)
-    on_given = count_changes(columns.sets, given)
-    best = shorten(columns.sets, given)
-    rejected = _rejects(columns, on_given, count_changes(columns.sets, best))
-    recombinant = linkage_score(columns) > _SURE
-    if keep_tree:
-        return TreeCheck(as_given, notes=_warnings(rejected, recombinant), methods=_HELD)
-    if rejected:
-        rivals = shorten(columns.sets, best, FAR), build_tree(columns.sets)
-        best = min(rivals, key=lambda tree: count_changes(columns.sets, tree).sum())
-    if recombinant and (check := _in_segments(data, columns, topology, best)):
-        return check
-    if not rejected:
-        return TreeCheck(as_given, methods=_KEPT)
-    best = with_foreground(best, topology, columns.sets, data.names, "The gene")
-    new_branches = len(set(splits(best)) - set(splits(given)))
-    saved = on_given.sum() - count_changes(columns.sets, best).sum()
-    change = f"{new_branches} new branches, which needs {saved} fewer base changes"
-    return TreeCheck(
-        [Segment(np.arange(data.n_sites), best)],
-        new_branches,
-        notes=(f"The gene rejects the tree, so one was used with {change}. {_HOW_TO_KEEP}",),
-        methods=f"{_CHECKED} The topology was rejected, and replaced by one with {change}.",
+    trials = [_Trial.of(columns, segment) for segment in given]
+    check = TreeCheck(
+        segments=list(given),
+        n_given=len(given),
+        held=keep_tree,
+        rejected=any(trial.rejected for trial in trials),
+        recombinant=any(trial.recombinant for trial in trials),
     )
+    if keep_tree or not (check.rejected or check.recombinant):
+        return check
+    by_trial = [trial.segments(data.names) for trial in trials]
+    segments = [segment for each in by_trial for segment in each]
+    new_branches = sum(
+        len(set(splits(after[0].topology)) - set(splits(before.topology)))
+        for before, after in zip(given, by_trial, strict=True)
+        if len(after) == 1
+    )
+    leftover = linkage_score(columns, [_columns_of(segment, columns) for segment in segments])
+    return replace(
+        check, segments=segments, new_branches=new_branches, too_dense=leftover > _TOO_DENSE
+    )
+
+
+def _columns_of(segment: Segment, columns: Columns) -> slice:
+    return columns.within(segment.columns[0], segment.columns[-1] + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    """One given segment, and a shorter tree near its own."""
+
+    given: Segment
+    columns: Columns
+    shorter: Topology
+    rejected: bool
+    recombinant: bool
+
+    @classmethod
+    def of(cls, of_gene: Columns, given: Segment) -> "_Trial":
+        columns = of_gene[_columns_of(given, of_gene)]
+        if not len(columns):
+            return cls(given, columns, given.topology, rejected=False, recombinant=False)
+        start = canonical(given.topology)
+        shorter = shorten(columns.sets, start)
+        before, after = (count_changes(columns.sets, tree) for tree in (start, shorter))
+        rejected = _rejects(columns, before, after)
+        return cls(given, columns, shorter, rejected, linkage_score(columns) > _SURE)
+
+    def segments(self, names: Sequence[str]) -> list[Segment]:
+        sets, codons = self.columns.sets, self.given.columns
+        whole = Stretch(int(codons[0]), int(codons[-1]) + 1, self.shorter)
+        if self.rejected:
+            rivals = shorten(sets, self.shorter, FAR), build_tree(sets)
+            whole = replace(whole, topology=min(rivals, key=lambda t: count_changes(sets, t).sum()))
+        if self.recombinant:
+            stretches = find_stretches(self.columns, whole)
+            if len(stretches) > 1 and _rejects(
+                self.columns, self._changes([whole]), self._changes(stretches)
+            ):
+                return [self._segment(stretch, names) for stretch in stretches]
+        return [self._segment(whole, names) if self.rejected else self.given]
+
+    def _changes(self, stretches: list[Stretch]) -> Ints:
+        return np.concatenate(
+            [count_changes(each.sets_in(self.columns), each.topology) for each in stretches]
+        )
+
+    def _segment(self, stretch: Stretch, names: Sequence[str]) -> Segment:
+        where = f"codons {stretch.start + 1} to {stretch.stop}"
+        sets = stretch.sets_in(self.columns)
+        tree = with_foreground(stretch.topology, self.given.topology, sets, names, where)
+        return Segment(np.arange(stretch.start, stretch.stop), tree)
 
 
 def _rejects(columns: Columns, before: Ints, after: Ints) -> bool:
@@ -86,55 +116,3 @@ def _rejects(columns: Columns, before: Ints, after: Ints) -> bool:
         return False
     fair_share = saved.sum() * before[columns.third].sum() / before.sum()
     return bool(saved[columns.third].sum() >= fair_share / 3)
-
-
-def _in_segments(
-    data: CodonAlignment, columns: Columns, given: Topology, whole: Topology
-) -> TreeCheck | None:
-    stretches = find_stretches(columns, data.n_sites, whole)
-    ranges = [columns.within(stretch.start, stretch.stop) for stretch in stretches]
-    by_stretch = [
-        count_changes(columns.sets[:, part], stretch.topology)
-        for part, stretch in zip(ranges, stretches, strict=True)
-    ]
-    if len(stretches) < 2 or not _rejects(
-        columns, count_changes(columns.sets, whole), np.concatenate(by_stretch)
-    ):
-        return None
-    segments = [_segment(stretch, columns, given, data) for stretch in stretches]
-    leftover = linkage_score(columns, ranges)
-    cuts = ", ".join(str(stretch.stop) for stretch in stretches[:-1])
-    change = f"cut after codons {cuts} into {len(segments)} segments, each with its own tree"
-    return TreeCheck(
-        segments,
-        dense=leftover > _SURE,
-        withheld=_WITHHELD if leftover > _TOO_DENSE else None,
-        notes=(f"The gene shows recombination, so it was {change}. {_HOW_TO_KEEP}",),
-        methods=f"{_CHECKED} Recombination was found, and the gene was {change}.",
-    )
-
-
-def _segment(stretch: Stretch, columns: Columns, given: Topology, data: CodonAlignment) -> Segment:
-    sets = columns.sets[:, columns.within(stretch.start, stretch.stop)]
-    where = f"The gene shows recombination, and the part from codon {stretch.start + 1}"
-    tree = with_foreground(stretch.topology, given, sets, data.names, where)
-    return Segment(np.arange(stretch.start, stretch.stop), tree)
-
-
-def _warnings(rejected: bool, recombinant: bool) -> tuple[str, ...]:
-    faults = {"rejects the tree": rejected, "shows recombination": recombinant}
-    found = " and ".join(fault for fault, present in faults.items() if present)
-    return (f"The gene {found}, so sites listed with --keep-tree may be false.",) if found else ()
-
-
-_CHECKED = (
-    "The topology was compared with the most parsimonious one found, and the gene was tested for "
-    "recombination by the compatibility of nearby columns."
-)
-_KEPT = f"{_CHECKED} Neither led to a change."
-_HELD = "The topology was held as given."
-_HOW_TO_KEEP = "--keep-tree holds the given tree."
-_WITHHELD = (
-    "No site is listed: crossovers are too dense to give each stretch its tree, so repeated "
-    "changes cannot be told from selection."
-)
