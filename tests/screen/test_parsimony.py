@@ -26,7 +26,9 @@ def test_counts_equal_the_best_of_all_histories():
 
 
 def test_only_columns_that_can_tell_trees_apart_are_kept():
-    columns = Columns.of(encoded(dict(a="AAACCA", b="AAGCCA", c="CAGC-C", d="CAACNN", e="AATCAG")))
+    columns = Columns.of(
+        encoded({"a": "AAACCA", "b": "AAGCCA", "c": "CAGC-C", "d": "CAACNN", "e": "AATCAG"})
+    )
     assert columns.positions.tolist() == [0, 2]
     assert columns.third.tolist() == [False, True]
 
