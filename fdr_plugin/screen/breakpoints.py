@@ -9,12 +9,13 @@ import numpy as np
 from ..codon.topology import Topology
 from ..core.arrays import Ints
 from .columns import BaseSets, Columns
+from .linkage import linkage_score
 from .parsimony import count_changes
 from .tree_search import shorten
 
 _SMALLEST_WINDOW = 10
-_MOST_WINDOWS = 32
-_REFITS = 2
+_WINDOW_COUNTS = (2, 4, 8, 16, 32, 64)
+_LITTLE_LINKAGE = 1
 _LEAST_PRICE = 3
 
 
@@ -29,52 +30,60 @@ class Stretch:
         return columns.sets[:, columns.within(self.start, self.stop)]
 
 
-def find_stretches(columns: Columns, whole: Stretch) -> list[Stretch]:
-    """The fewest changes, with a price on each breakpoint.
+def breakpoint_price(columns: Columns, tree: Topology) -> float:
+    """The changes that a breakpoint must save: more than a tree of one's own saves by chance.
 
-    Windows of several sizes propose trees, the best path through them is found, and its
-    stretches propose more.
+    Chance is measured on sixteenths of the columns, each taken from all over the gene.
     """
-    price = _LEAST_PRICE + _chance_saving(columns, whole.topology)
-    proposed = [whole.topology]
-    proposed += [shorten(columns.sets[:, part], whole.topology) for part in _windows(len(columns))]
+    samples = [columns.sets[:, first::16] for first in range(0, 16, 2)]
+    savings = [
+        (count_changes(sets, tree) - count_changes(sets, shorten(sets, tree))).sum()
+        for sets in samples
+    ]
+    return _LEAST_PRICE + float(np.mean(savings))
+
+
+def find_stretches(columns: Columns, whole: Stretch, price: float) -> list[Stretch]:
+    """The stretches that need the fewest changes, with a price on each breakpoint.
+
+    Windows propose trees, the best path through them is found, and its stretches propose more.
+    The windows are halved for as long as there seems more to find.
+    """
     trees: list[Topology] = []
     changes: list[Ints] = []
-    for refits_left in reversed(range(_REFITS + 1)):
-        trees += proposed
-        changes += [_changes_by_codon(columns, whole, tree) for tree in proposed]
-        stretches = [
+
+    def best_with(proposed: list[Topology]) -> list[Stretch]:
+        trees.extend(proposed)
+        changes.extend(_changes_by_codon(columns, whole, tree) for tree in proposed)
+        return [
             Stretch(whole.start + start, whole.start + stop, trees[tree])
             for start, stop, tree in _cheapest_path(np.array(changes), price)
         ]
-        if refits_left:
-            proposed = [shorten(each.sets_in(columns), each.topology) for each in stretches]
+
+    stretches = best_with([whole.topology])
+    for windows in _ever_smaller_windows(len(columns)):
+        before = len(stretches)
+        stretches = best_with([shorten(columns.sets[:, part], whole.topology) for part in windows])
+        stretches = best_with([shorten(each.sets_in(columns), each.topology) for each in stretches])
+        ranges = [columns.within(each.start, each.stop) for each in stretches]
+        if len(stretches) == before and linkage_score(columns, ranges) < _LITTLE_LINKAGE:
+            break
     return stretches
 
 
-def _windows(n_columns: int) -> Iterator[slice]:
+def _ever_smaller_windows(n_columns: int) -> Iterator[list[slice]]:
     """Halves, quarters and so on, each overlapping the next by half."""
-    count = 2
-    while count <= min(n_columns / _SMALLEST_WINDOW, _MOST_WINDOWS) or count == 2:
+    for count in _WINDOW_COUNTS:
         edges = np.linspace(0, n_columns, 2 * count + 1).astype(int).tolist()
-        yield from map(slice, edges, edges[2:])
-        count *= 2
+        yield list(map(slice, edges, edges[2:]))
+        if n_columns < 2 * count * _SMALLEST_WINDOW:
+            return
 
 
 def _changes_by_codon(columns: Columns, whole: Stretch, tree: Topology) -> Ints:
     changes = np.zeros(whole.stop - whole.start, dtype=np.intp)
     np.add.at(changes, columns.codons - whole.start, count_changes(columns.sets, tree))
     return changes
-
-
-def _chance_saving(columns: Columns, whole: Topology) -> float:
-    """What a tree of its own saves for a sixteenth of the columns, taken from all over the gene."""
-    samples = [columns.sets[:, first::16] for first in range(0, 16, 2)]
-    savings = [
-        (count_changes(sets, whole) - count_changes(sets, shorten(sets, whole))).sum()
-        for sets in samples
-    ]
-    return float(np.mean(savings))
 
 
 def _cheapest_path(changes: Ints, price: float) -> list[tuple[int, int, int]]:

@@ -15,6 +15,8 @@ class TreeCheck:
     recombinant: bool
     new_branches: int = 0
     """In the trees that replace a given one whole."""
+    dense: bool = False
+    """True if many crossovers must have gone unseen, which makes some sites seem fast."""
     too_dense: bool = False
 
     @property
@@ -69,5 +71,10 @@ class TreeCheck:
                 f"Recombination was found, so the gene was cut after {codons} "
                 f"{', '.join(map(str, self.breakpoints))} into {len(self.segments)} segments, "
                 "each with its own tree."
+            )
+        if self.dense:
+            changes.append(
+                "Crossovers were too dense for all to be found, so rates were taken to vary from "
+                "site to site, which allows for the repeated changes that remain."
             )
         return changes

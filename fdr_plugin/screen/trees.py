@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ..codon.alignment import CodonAlignment
 from ..codon.segments import Segment
 from ..codon.topology import Topology
 from ..core.arrays import Ints
-from .breakpoints import Stretch, find_stretches
+from .breakpoints import Stretch, breakpoint_price, find_stretches
 from .columns import Columns
 from .foreground import with_foreground
 from .linkage import linkage_score
@@ -22,7 +23,10 @@ _SURE = 3
 """In standard errors."""
 _LEAST_SAVING = 0.02
 """Of all changes. A search saves about 1% on the true tree of a large gene."""
+_DENSE = 0.07
+"""Breakpoints whose price is this share of all changes lie about as close as any can be found."""
 _TOO_DENSE = 10
+"""The linkage score that is left within the segments."""
 
 
 def check_trees(data: CodonAlignment, given: Sequence[Segment], *, keep_tree: bool) -> TreeCheck:
@@ -39,18 +43,28 @@ def check_trees(data: CodonAlignment, given: Sequence[Segment], *, keep_tree: bo
         rejected=any(trial.rejected for trial in trials),
         recombinant=any(trial.recombinant for trial in trials),
     )
-    if keep_tree or not (check.rejected or check.recombinant):
+    if keep_tree:
         return check
     by_trial = [trial.segments(data.names) for trial in trials]
     segments = [segment for each in by_trial for segment in each]
     new_branches = sum(
         len(set(splits(after[0].topology)) - set(splits(before.topology)))
         for before, after in zip(given, by_trial, strict=True)
-        if len(after) == 1
+        if len(after) == 1 and after[0] is not before
     )
-    leftover = linkage_score(columns, [_columns_of(segment, columns) for segment in segments])
+    check = replace(check, segments=segments, new_branches=new_branches)
+    if len(segments) == 1 or not len(columns):
+        return check
+    prices = [trial.price for trial, each in zip(trials, by_trial, strict=True) for _ in each]
+    ranges = [_columns_of(segment, columns) for segment in segments]
+    changes = sum(
+        count_changes(columns.sets[:, part], segment.topology).sum()
+        for part, segment in zip(ranges, segments, strict=True)
+    )
     return replace(
-        check, segments=segments, new_branches=new_branches, too_dense=leftover > _TOO_DENSE
+        check,
+        dense=bool(sum(prices[1:]) > _DENSE * changes),
+        too_dense=linkage_score(columns, ranges) > _TOO_DENSE,
     )
 
 
@@ -79,6 +93,10 @@ class _Trial:
         rejected = _rejects(columns, before, after)
         return cls(given, columns, shorter, rejected, linkage_score(columns) > _SURE)
 
+    @cached_property
+    def price(self) -> float:
+        return breakpoint_price(self.columns, self.shorter)
+
     def segments(self, names: Sequence[str]) -> list[Segment]:
         sets, codons = self.columns.sets, self.given.columns
         whole = Stretch(int(codons[0]), int(codons[-1]) + 1, self.shorter)
@@ -86,7 +104,7 @@ class _Trial:
             rivals = shorten(sets, self.shorter, FAR), build_tree(sets)
             whole = replace(whole, topology=min(rivals, key=lambda t: count_changes(sets, t).sum()))
         if self.recombinant:
-            stretches = find_stretches(self.columns, whole)
+            stretches = find_stretches(self.columns, whole, self.price)
             if len(stretches) > 1 and _rejects(
                 self.columns, self._changes([whole]), self._changes(stretches)
             ):

@@ -3,6 +3,7 @@ import pytest
 
 from fdr_plugin.codon.segments import Segment
 from fdr_plugin.errors import InputError
+from fdr_plugin.screen import breakpoints
 from fdr_plugin.screen.columns import Columns
 from fdr_plugin.screen.linkage import linkage_score
 from fdr_plugin.screen.trees import check_trees
@@ -154,3 +155,19 @@ def test_a_foreground_that_is_no_clade_is_refused(clonal, mosaic):
         checked(clonal, OTHER.replace("(a,i)", "(a,i) #1"))
     with pytest.raises(InputError, match="foreground branch to a, b"):
         checked(mosaic, TRUE.replace("(a,b)", "(a,b) #1"))
+
+
+def test_crossovers_as_close_as_can_be_found_are_dense(mosaic):
+    rng = np.random.default_rng(1)
+    trees = [(12, dna.Tree.random(12, rng)) for _ in range(15)]
+    gene = dna.simulate("test", tree=trees, length=4)
+    assert checked(encoded(gene.sequences), gene.newick).dense
+    assert not checked(mosaic, TRUE).dense
+
+
+def test_a_gene_whose_segments_leave_strong_linkage_is_withheld(monkeypatch):
+    monkeypatch.setattr(breakpoints, "_WINDOW_COUNTS", (2,))
+    rng = np.random.default_rng(1)
+    trees = [(20, dna.Tree.random(30, rng)) for _ in range(20)]
+    gene = dna.simulate("test", tree=trees, length=4)
+    assert "too dense" in checked(encoded(gene.sequences), gene.newick).withheld
