@@ -32,7 +32,10 @@ class Adapter:
     recognises: Callable[[Source, Options], bool]
     """Decides by content, and quickly."""
     read: Callable[[Sequence[Source], Options], Sequence[SiteEvidence]]
-    """Gets all the inputs that it recognised at once, so that it can pair a fit with its null."""
+    """Gets all the inputs that it recognised at once, so that it can pair a fit with its null.
+
+    Adapters that share this function get their inputs together.
+    """
     priority: int = 0
     """Adapters are asked from the highest priority down."""
     read_data: Callable[[Sequence[Source], Options], Sequence[FitInput]] | None = None
@@ -45,6 +48,8 @@ class Adapter:
     """Names of analyses that come before those endings, as FEL does in GENE.FEL.json."""
     run_files: tuple[str, ...] = ()
     """The names that its program gives to the results of any gene, so that a folder is a run."""
+    by_products: str | None = None
+    """A regular expression for the names of its program's scratch files, which are no genes."""
     reads_format: str | None = None
     """The output format that it reads back. Other files that it knows are never overwritten."""
 

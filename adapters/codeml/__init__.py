@@ -5,58 +5,32 @@ from dataclasses import replace
 
 from fdr_plugin import Adapter, FitInput, Options, SiteEvidence, Source, hookimpl
 
-from .files import folder_of, kind_of
+from .files import BY_PRODUCTS, is_run_folder, kind_of
+from .nesting import holds_runs
 
 _OPTIONS = ("tree", "names", "foreground", "null")
+_RUN_FILES = ("mlc", "rst", "out", "codeml")
 
 
 def recognises(source: Source, options: Options) -> bool:
-    if source.is_folder:
-        folder = folder_of(source)
-        return bool(folder.files("main") or folder.files("rst"))
-    return kind_of(source) in ("main", "rst")
+    return is_run_folder(source) if source.is_folder else kind_of(source) in ("main", "rst")
 
 
 def read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
     from .evidence import evidence_of_runs
-    from .runs import find_runs
+    from .gathering import gather_runs
 
-    return evidence_of_runs(find_runs(sources), options)
-
-
-def read_data(sources: Sequence[Source], options: Options) -> list[FitInput]:
-    from .refit import inputs_of_runs
-    from .runs import find_runs
-
-    return inputs_of_runs(find_runs(sources), options)
-
-
-def _subfolders(source: Source) -> list[Source]:
-    inside = source.path.glob("[!.]*/") if source.path and source.is_folder else ()
-    return [Source.of(path) for path in sorted(inside)]
-
-
-def _holds_runs(source: Source, options: Options) -> bool:
-    return any(recognises(folder, options) for folder in _subfolders(source))
-
-
-def _runs_under(sources: Sequence[Source], options: Options) -> tuple[list[Source], list[str]]:
-    folders = [folder for source in sources for folder in _subfolders(source)]
-    is_run = {folder: recognises(folder, options) for folder in folders}
-    others = [folder.name for folder in folders if not is_run[folder]]
-    notes = [f"Left out, as they hold no codeml output: {', '.join(others)}."] if others else []
-    return [folder for folder in folders if is_run[folder]], notes
-
-
-def _read_subfolders(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
-    runs, notes = _runs_under(sources, options)
-    first, *rest = read(runs, options)
+    runs, notes = gather_runs(sources)
+    first, *rest = evidence_of_runs(runs, options)
     return [replace(first, notes=(*first.notes, *notes)), *rest]
 
 
-def _data_of_subfolders(sources: Sequence[Source], options: Options) -> list[FitInput]:
-    runs, notes = _runs_under(sources, options)
-    first, *rest = read_data(runs, options)
+def read_data(sources: Sequence[Source], options: Options) -> list[FitInput]:
+    from .gathering import gather_runs
+    from .refit import inputs_of_runs
+
+    runs, notes = gather_runs(sources)
+    first, *rest = inputs_of_runs(runs, options)
     return [first._replace(notes=(*first.notes, *notes)), *rest]
 
 
@@ -71,16 +45,18 @@ def fdr_adapters() -> list[Adapter]:
             read_data=read_data,
             priority=30,
             options=_OPTIONS,
-            endings=("mlc", "rst", "out", "codeml"),
-            run_files=("mlc", "rst", "out", "codeml"),
+            endings=_RUN_FILES,
+            run_files=_RUN_FILES,
+            by_products=BY_PRODUCTS,
         ),
         Adapter(
             name="codeml-folders",
-            description="a folder whose subfolders are codeml runs",
-            recognises=_holds_runs,
-            read=_read_subfolders,
-            read_data=_data_of_subfolders,
+            description="a folder with codeml runs further down",
+            recognises=lambda source, options: holds_runs(source),
+            read=read,
+            read_data=read_data,
             options=_OPTIONS,
+            run_files=_RUN_FILES,
             priority=-20,  # A folder's own files come first, whatever their kind.
         ),
     ]

@@ -21,7 +21,7 @@ _RUN_A_SITE_MODEL = "Give a run of M2a, M8, M3 or branch-site A, such as NSsites
 def evidence_of_runs(runs: Sequence[Run], options: Options) -> list[SiteEvidence]:
     for run in runs:
         _require_finished(run)
-    nulls = NullFinder(fit for run in runs for fit in run.fits)
+    nulls = NullFinder((fit for run in runs for fit in run.fits), options.null)
     found: list[SiteEvidence] = []
     unused: list[Run] = []
     for run in runs:

@@ -17,7 +17,8 @@ FileKind = Literal["main", "rst", "control", "other"]
 
 USUAL_NAMES = ("rst", "mlc", "out", "codeml.ctl")
 _READ_ANYWAY = ("rst", "mlc")
-_SCRATCH = re.compile(r"2(NG|ML|base)\.\w+|4fold\.nuc|lnf|rub|rst1|rates|\..*")
+BY_PRODUCTS = r"2(NG|ML|base)\.\w+|4fold\.nuc|lnf|rub|rst1|rates"
+_SCRATCH = re.compile(rf"{BY_PRODUCTS}|\..*")
 _MAIN_MARKS = ("CODONML (in ", "AAML (in ", "Printing out site pattern counts")
 _RST_OPENING = "Supplemental results for CODEML"
 _RST_MARKS = ("Naive Empirical Bayes (NEB) probabilities for", "Posterior P for")
@@ -109,6 +110,11 @@ def folder_of(source: Source) -> "Folder":
     if source not in _folders:
         _folders[source] = Folder(source.path)
     return _folders[source]
+
+
+def is_run_folder(source: Source) -> bool:
+    folder = folder_of(source)
+    return bool(folder.files("main") or folder.files("rst"))
 
 
 def folders_around(files: Iterable[Source]) -> dict[Source, "Folder"]:

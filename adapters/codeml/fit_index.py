@@ -27,18 +27,15 @@ class FitIndex:
                 self._of_data[fit.model, fit.data].append(fit)
 
     def nearest(self, fit: Fit, model: str, suits: Callable[[Fit], bool]) -> list[Copies]:
-        """Those that suit in the same file, else folder, else parent folder, else anywhere."""
+        """Those that suit in the same file, else folder, else a folder above, else anywhere."""
         for circle in self._widening(fit, model):
             if found := [copies for copies in circle if suits(copies.fits[0])]:
                 return found
         return []
 
-    def has_similar(self, fit: Fit, model: str) -> bool:
-        return bool(self._similar(fit, model))
-
     def _widening(self, fit: Fit, model: str) -> Iterator[Iterable[Copies]]:
         yield [Copies([own]) for own in self._of_data[model, fit.data]]
-        if not (similar := self._similar(fit, model)):
+        if not (similar := self.similar(fit, model)):
             return
         key = (model, _outline(fit))
         if key not in self._circles:
@@ -46,7 +43,7 @@ class FitIndex:
         for circle in _circles(fit):
             yield self._circles[key].get(circle, {}).values()
 
-    def _similar(self, fit: Fit, model: str) -> list[Fit]:
+    def similar(self, fit: Fit, model: str) -> list[Fit]:
         if model not in self._outlines:
             self._outlines[model] = defaultdict(list)
             for other in self._of_model[model]:
@@ -75,10 +72,11 @@ def _outline(fit: Fit) -> Hashable:
 
 
 def _circles(fit: Fit) -> list[Hashable]:
-    """Keys shared by fits on the same tree: in a folder, under its parent, and anywhere."""
+    """Keys shared by fits on the same tree: in a folder, under those above, and anywhere."""
     folder = fit.run.folder.real_path if fit.run.folder else None
     return [
         (fit.shape, "in", folder),
         (fit.shape, "under", folder and folder.parent),
+        (fit.shape, "two under", folder and folder.parent.parent),
         (fit.shape, "anywhere"),
     ]

@@ -1,15 +1,15 @@
 """Finds a fit's null among the inputs, and tests the fit against it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from fdr_plugin import GeneTest, likelihood_ratio_test
+from fdr_plugin import GeneTest, InputError, likelihood_ratio_test
 from fdr_plugin.codon.models import MODELS
 
 from .fit_index import Copies, FitIndex
 from .records import Fit
-from .tree_files import Foreground, foreground_of
+from .tree_files import foreground_of, same_foreground
 
 _SAME_LNL = 1e-3
 
@@ -21,12 +21,19 @@ class Tested:
 
 
 class NullFinder:
-    def __init__(self, fits: Iterable[Fit]) -> None:
+    def __init__(self, fits: Iterable[Fit], asked: str | None = None) -> None:
+        self._fits = list(fits)
         self._foreground = cache(foreground_of)
-        self._index = FitIndex(fits, self._foreground)
+        self._index = FitIndex(self._fits, self._foreground)
         self._used: set[Copies] = set()
+        self._asked = asked
+        if asked and not any(asked in _nulls_of(fit.model) for fit in self._fits):
+            held = ", ".join(dict.fromkeys(fit.model for fit in self._fits))
+            raise InputError(f"--null {asked} is the null of none of the fits ({held}). Drop it.")
 
     def test(self, fit: Fit) -> Tested:
+        if self._asked and self._asked in _nulls_of(fit.model):
+            return self._as_asked(fit, self._asked)
         notes: tuple[str, ...] = ()
         for model in _nulls_of(fit.model) if fit.lnL is not None else ():
             tested = self._against(fit, model)
@@ -35,14 +42,23 @@ class NullFinder:
                 return Tested(tested.test, notes)
         return Tested(None, notes)
 
+    def _as_asked(self, fit: Fit, model: str) -> Tested:
+        tested = self._against(fit, model) if fit.lnL is not None else Tested()
+        if tested.test:
+            return tested
+        others = [null for null in self._fits if null.model == model]
+        absent = f"Add a run of {model} on the same data, with its main file."
+        cause = " ".join(tested.notes) or self._doubt(fit, others) or absent
+        raise InputError(f"{fit.run.source.name}: cannot be tested against --null {model}. {cause}")
+
     def used(self) -> set[Fit]:
         return {fit for copies in self._used for fit in copies.fits}
 
     def _against(self, fit: Fit, model: str) -> Tested:
-        nulls = self._index.nearest(fit, model, lambda null: self._is_null_of(null, fit))
+        nulls = self._index.nearest(fit, model, lambda null: not self._difference(null, fit))
         if not nulls:
-            doubt = f"{model} is not used as the null: its data, tree or settings differ."
-            return Tested(None, (doubt,) if self._index.has_similar(fit, model) else ())
+            doubt = self._doubt(fit, self._index.similar(fit, model))
+            return Tested(None, (doubt,) if doubt else ())
         if _differ([copies.fits[0] for copies in nulls]):
             return Tested(None, (f"Several fits of {model} could be the null. Give only one.",))
         null = nulls[0].fits[0]
@@ -55,21 +71,29 @@ class NullFinder:
         return _tested(fit, null, notes)
 
     def _has_rival(self, fit: Fit, null: Fit) -> bool:
-        found = self._index.nearest(null, fit.model, lambda other: self._is_null_of(null, other))
+        found = self._index.nearest(
+            null, fit.model, lambda other: not self._difference(null, other)
+        )
         return [copies.fits for copies in found] != [[fit]]
 
-    def _is_null_of(self, null: Fit, fit: Fit) -> bool:
-        if not _is_nested(null, fit):
-            return False
-        if null.data is fit.data:
-            return null.tree_number == fit.tree_number
+    def _doubt(self, fit: Fit, nulls: Sequence[Fit]) -> str | None:
+        cause = self._difference(nulls[0], fit) if nulls else None
+        return cause and f"{nulls[0].model} is not used as the null: {cause}."
+
+    def _difference(self, null: Fit, fit: Fit) -> str | None:
+        """What keeps one fit from being the other's null."""
+        if null.data is not fit.data and (cause := _difference_in_data(null, fit)):
+            return cause
+        same_file = null.data is fit.data
+        if null.tree_number != fit.tree_number if same_file else fit.shape != null.shape:
+            return "its tree differs"
         if fit.model == "bsA" and self._foregrounds(fit, null) is False:
-            return False
-        return fit.shape == null.shape and _same_data(fit, null)
+            return "its foreground branches differ"
+        return _why_not_nested(null, fit)
 
     def _foregrounds(self, fit: Fit, null: Fit) -> bool | None:
         same_number = fit.tree_number == null.tree_number
-        return _same_foreground(self._foreground(fit), self._foreground(null), same_number)
+        return same_foreground(self._foreground(fit), self._foreground(null), same_number)
 
 
 def _nulls_of(model: str) -> tuple[str, ...]:
@@ -109,38 +133,36 @@ def _n_classes(fit: Fit) -> int:
     return len(fit.classes.omegas) if fit.classes else 1
 
 
-def _is_nested(null: Fit, fit: Fit) -> bool:
+def _why_not_nested(null: Fit, fit: Fit) -> str | None:
     if _is_on_boundary(null) and null.classes and null.classes.omegas[-1] != 1:
-        return False  # Held below 1, omega is outside the alternative's range.
-    if fit.model == "M8" and _n_classes(fit) != _n_classes(null) + (null.model == "M7"):
-        return False
+        return f"it holds omega at {null.classes.omegas[-1]:g}, not at 1"
+    ours, theirs = _n_classes(fit) - 1, _n_classes(null) - (null.model != "M7")
+    if fit.model == "M8" and ours != theirs:
+        return f"it has {theirs} beta classes (ncatG), and M8 has {ours}"
     if fit.n_parameters is None or null.n_parameters is None:
-        return True
-    return fit.n_parameters - null.n_parameters == _degrees_of_freedom(fit, null)
+        return None
+    wanted = fit.n_parameters - _degrees_of_freedom(fit, null)
+    if null.n_parameters != wanted:
+        return f"it has {null.n_parameters} parameters, where a null would have {wanted}"
+    return None
 
 
-def _same_data(fit: Fit, null: Fit) -> bool:
+def _difference_in_data(null: Fit, fit: Fit) -> str | None:
     ours, theirs = fit.data.header, null.data.header
-    assert ours and theirs
-    return (
-        not (null.model == "M8a" and theirs.version == "4.9f")  # Its likelihood is wrong.
-        and not (null.model == "M0" and "One dN/dS ratio" not in theirs.settings)
-        and ours.codon_usage is not None
-        and ours.codon_usage == theirs.codon_usage
-        and (ours.codon_freq, ours.fixed("kappa")) == (theirs.codon_freq, theirs.fixed("kappa"))
-        and (ours.distances == theirs.distances or not (ours.distances and theirs.distances))
-    )
-
-
-def _same_foreground(ours: Foreground, theirs: Foreground, same_tree_number: bool) -> bool | None:
-    """Whether two branch-site runs had the same foreground; None if their files do not show."""
-    if ours.labelled_tree and theirs.labelled_tree:
-        if ours.labelled_tree != theirs.labelled_tree:
-            return False
-        return True if ours.certain and theirs.certain else None
-    if not same_tree_number:
-        return False
-    return False if ours.file_name and theirs.file_name not in ("", ours.file_name) else None
+    if not (ours and theirs and ours.codon_usage):
+        return "the files do not show that the data are the same"
+    if null.model == "M8a" and theirs.version == "4.9f":
+        return "codeml 4.9f computed its likelihood wrongly"
+    if null.model == "M0" and "One dN/dS ratio" not in theirs.settings:
+        return "it is a branch model"
+    has_distances = ours.distances and theirs.distances
+    if ours.codon_usage != theirs.codon_usage or (
+        has_distances and ours.distances != theirs.distances
+    ):
+        return "its alignment, cleandata or genetic code differs"
+    if ours.codon_freq != theirs.codon_freq:
+        return f"its codon frequencies are {theirs.codon_freq}, not {ours.codon_freq}"
+    return "it differs in fix_kappa" if ours.fixed("kappa") != theirs.fixed("kappa") else None
 
 
 def _differ(fits: list[Fit]) -> bool:

@@ -34,6 +34,8 @@ class Run:
     folder: Folder | None = None
     gene: str = ""
     notes: list[str] = field(default_factory=list)
+    unread_neighbours: list[str] = field(default_factory=list)
+    """Why other files of codeml's in the folder that was given are not used."""
     _alignments: dict[object, list[Alignment]] = field(default_factory=dict)
 
     def alignments_in(self, source: Source) -> list[Alignment]:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -85,24 +84,37 @@ def _main_files(folder: Folder) -> list[Source]:
 
 
 def readable_mains(folder: Folder | None) -> list[Run]:
-    mains = []
-    for source in _main_files(folder) if folder else []:
-        with suppress(InputError):
+    return _mains_and_refusals(folder)[0] if folder else []
+
+
+def _mains_and_refusals(folder: Folder) -> tuple[list[Run], list[str]]:
+    mains, refusals = [], []
+    for source in _main_files(folder):
+        try:
             mains.append(_main(source, folder))
-    return _without_copies(mains)
+        except InputError as error:
+            refusals.append(str(error))
+    return _without_copies(mains), refusals
 
 
 def _runs_in(folder: Folder) -> list[Run]:
-    mains = readable_mains(folder)
+    mains, refusals = _mains_and_refusals(folder)
     rsts = [_rst(source, folder) for source in folder.files("rst")]
-    if not mains and not any(rst.fits for rst in rsts):
-        mains = [_main(source, folder) for source in _main_files(folder)]  # Raises the cause.
+    if refusals and not mains and not any(rst.fits for rst in rsts):
+        raise InputError(refusals[0])
     rst_index, main_index = RunIndex(rsts), RunIndex(mains)
-    for main in mains:
-        _take_rst(main, rst_index, main_index)
+    taken = {_take_rst(main, rst_index, main_index) for main in mains}
     runs = mains or rsts
     if len(runs) == 1:
         runs[0].gene = folder.name
+    if mains and not any(main.notes for main in mains):
+        refusals += [
+            f"{rst.source.name}: belongs to none of the main files beside it."
+            for rst in rsts
+            if rst.fits and rst.source.text not in taken
+        ]
+    if runs:
+        runs[0].unread_neighbours = [f"Left out: {cause}" for cause in refusals]
     return runs
 
 
@@ -128,16 +140,18 @@ def _rst_with_main(rst: Run) -> Run:
     return mains[0]
 
 
-def _take_rst(main: Run, rsts: RunIndex, mains: RunIndex) -> None:
+def _take_rst(main: Run, rsts: RunIndex, mains: RunIndex) -> str | None:
+    """Returns the text of the rst that was taken."""
     for rst in rsts.like(main):
         if belong_together(main, rst) and not _is_contested(main, rst, mains):
             join(main, rst)
-            return
+            return rst.source.text
     main.notes += [
         f"{rst.source.name} is not used: it is cut short, or is not provably from the run that"
         f" wrote {main.source.name}. Each run overwrites the rst in its folder."
         for rst in rsts.runs[:_MOST_NOTES]
     ]
+    return None
 
 
 def _is_contested(main: Run, rst: Run, mains: RunIndex) -> bool:

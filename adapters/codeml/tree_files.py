@@ -1,5 +1,6 @@
 """Finds a run's tree file, the only record of its foreground branches."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
@@ -51,3 +52,20 @@ def foreground_of(fit: Fit) -> Foreground:
         labelled_tree=_NOT_SHAPE.sub("", "".join(tree)) or None,
         certain=_named_file(fit.run) is not None,
     )
+
+
+def same_foreground(ours: Foreground, theirs: Foreground, same_tree_number: bool) -> bool | None:
+    """Whether two branch-site runs had the same foreground; None if their files do not show."""
+    if ours.labelled_tree and theirs.labelled_tree:
+        if ours.labelled_tree != theirs.labelled_tree:
+            return False
+        return True if ours.certain and theirs.certain else None
+    if not same_tree_number:
+        return False
+    return False if ours.file_name and theirs.file_name not in ("", ours.file_name) else None
+
+
+def tree_path(run: Run) -> str | None:
+    """Where the run's tree file was, even if it is gone."""
+    names = _written_names(run)
+    return os.path.normpath(run.place / names.pop()) if run.place and len(names) == 1 else None

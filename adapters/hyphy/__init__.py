@@ -6,6 +6,11 @@ from fdr_plugin import Adapter, Options, SiteEvidence, SiteLists, Source, Writer
 
 from .files import result_files
 
+_TAGS = (
+    "fubar", "fubar-inv", "b-still", "fel", "meme", "slac",
+    "absrel", "busted", "busteds", "relax", "gard", "fade", "prime", "contrast-fel", "cfel",
+)  # fmt: skip
+
 
 def _recognises(source: Source, options: Options) -> bool:
     is_codeml_run = source.path is not None and source.is_folder and (source.path / "rst").exists()
@@ -13,9 +18,9 @@ def _recognises(source: Source, options: Options) -> bool:
 
 
 def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
-    from .reader import read_result
+    from .reader import read_results
 
-    return [read_result(source, options) for source in sources]
+    return read_results([file for source in sources for file in result_files(source)], options)
 
 
 def _render(results: SiteLists) -> str:
@@ -41,7 +46,8 @@ def fdr_adapters() -> list[Adapter]:
             priority=40,
             options=(),
             endings=("json",),
-            tags=("fubar", "fubar-inv", "fel", "meme", "slac"),
+            tags=_TAGS,
+            by_products=r".*\.cache",
             reads_format="hyphy",
         )
     ]

@@ -75,6 +75,11 @@ def _is_contrast(headers: Sequence[str]) -> bool:
     return "P-value (overall)" in headers or len(group_betas) > 1
 
 
-def one_sided(two_sided: Floats, positive: Bools) -> Floats:
-    """P-values for positive selection, from a two-sided test and each site's direction."""
-    return np.where(positive, two_sided / 2, 1 - two_sided / 2)
+def one_sided(p_values: Floats, positive: Bools, *, can_halve: bool) -> Floats:
+    """P-values for positive selection, from a test of either side and each site's direction.
+
+    Only a symmetric null can be halved. A resampled one need not be, and has a floor.
+    """
+    if can_halve:
+        return np.where(positive, p_values / 2, 1 - p_values / 2)
+    return np.where(positive | np.isnan(p_values), p_values, 1.0)

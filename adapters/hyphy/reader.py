@@ -1,29 +1,50 @@
 """Evidence from one HyPhy result."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from fdr_plugin import Floats, InputError, Options, SiteEvidence, Source, fix_family, gene_of
 
-from ..folders import only_file
 from . import analyses
 from .analyses import FEL, SLAC, Analysis
+from .branches import tested_branches
 from .document import OWN_BLOCK, Document
-from .files import result_files
 from .run import HyphyRun
 from .site_table import headers_of, read_site_table
 
 _ARITHMETIC_SLACK = 1e-6
+_MOST_CAUSES = 5
 _RATE_COLUMNS = ("alpha", "beta", "dS", "dN")
 
 
-def read_result(source: Source, options: Options) -> SiteEvidence:
-    file = only_file(source, result_files(source), "HyPhy results")
+class _NotWanted(InputError):
+    """A sound file, whose analysis gives nothing that was asked for."""
+
+
+def read_results(files: Sequence[Source], options: Options) -> list[SiteEvidence]:
+    """Other analyses often lie beside the one that is meant. They are named in a note."""
+    found, left_out = [], []
+    for file in files:
+        try:
+            found.append(read_result(file, options))
+        except _NotWanted as cause:
+            left_out.append(str(cause))
+    if not found:
+        raise InputError("\n".join(left_out[:_MOST_CAUSES]))
+    notes = (*found[0].notes, *(f"Left out: {cause}" for cause in left_out))
+    return [replace(found[0], notes=notes), *found[1:]]
+
+
+def read_result(file: Source, options: Options) -> SiteEvidence:
     document = Document.of(file)
     try:
         mle = document.get("MLE")
         analysis = _identify(document, mle)
+        if options.model and options.model.casefold() != analysis.name.casefold():
+            raise _NotWanted(f"{file.name}: has no {options.model} fit, only {analysis.name}.")
         table = read_site_table(document, mle, analysis)
         run = HyphyRun(
             name=file.name,
@@ -55,9 +76,9 @@ def _identify(document: Document, mle: Any) -> Analysis:
         return analysis
     info = str(document.get("analysis", "info") or "")
     if other := analyses.other_analysis(headers, document.blocks, info):
-        raise InputError(f"{document.name}: {analyses.no_site_test(other)}")
+        raise _NotWanted(f"{document.name}: {analyses.no_site_test(other)}")
     described = f' ("{" ".join(info.split()[:8])} ...")' if info else ""
-    raise InputError(
+    raise _NotWanted(
         f"{document.name}: this HyPhy file{described} has no per-site test of positive "
         "selection. Use the result of a finished FUBAR, FEL, MEME or SLAC run."
     )
@@ -91,7 +112,10 @@ def _evidence(run: HyphyRun, gene: str) -> SiteEvidence:
             f"{run.document.name}: `{analysis.column}` is null at every site, so the "
             f"{analysis.name} run failed. Check the alignment and the tree, and run it again."
         )
-    version = run.document.get("runtime")
+    version, tested = run.document.get("runtime"), tested_branches(run.document)
+    details: dict[str, Any] = {"steps": ["made_one_sided"] if analysis is FEL else []}
+    if tested:
+        details["tested_branches"] = tested
     return SiteEvidence(
         gene=gene,
         kind=analysis.kind,
@@ -108,11 +132,11 @@ def _evidence(run: HyphyRun, gene: str) -> SiteEvidence:
             for name in _RATE_COLUMNS
             if name in table.headers
         },
-        details={"steps": ["made_one_sided"] if analysis is FEL else []},
+        details=details,
         source=run.document.name,
         program=f"HyPhy {version}" if version else "HyPhy",
         assumes=analysis.assumes,
-        notes=_notes(run, int((~known).sum())),
+        notes=_notes(run, tested, int((~known).sum())),
         reading=run,
     )
 
@@ -130,16 +154,19 @@ def _values(run: HyphyRun) -> Floats:
     if analysis is FEL:
         beta, alpha = table["beta"], table["alpha"]
         has_no_direction = (np.isnan(beta) | np.isnan(alpha)) & (values < 1)
-        return np.where(has_no_direction, np.nan, analyses.one_sided(values, beta > alpha))
+        directed = analyses.one_sided(values, beta > alpha, can_halve=not run.is_resampled)
+        return np.where(has_no_direction, np.nan, directed)
     if analysis is SLAC:
         # Where no synonymous change is possible, HyPhy's tail routine gives 0 instead of 1.
         return np.where((values == 0) & ~(table["P[S]"] > 0), 1.0, values)
     return values
 
 
-def _notes(run: HyphyRun, n_null: int) -> tuple[str, ...]:
-    notes = []
-    if run.analysis is FEL:
+def _notes(run: HyphyRun, tested: str | None, n_null: int) -> tuple[str, ...]:
+    notes = [f"HyPhy tested {tested}, so the list speaks only of those."] if tested else []
+    if run.analysis is FEL and run.is_resampled:
+        notes.append("FEL's resampled p-values are kept where beta > alpha, and are 1 elsewhere.")
+    elif run.analysis is FEL:
         notes.append("FEL's two-sided p-values were made one-sided, for beta > alpha.")
     if n_null:
         notes.append(f"HyPhy gave null at {n_null} of the sites, which cannot be selected.")

@@ -51,9 +51,11 @@ def for_positive_selection(
     is_two_sided = not is_one_sided and (method in _TWO_SIDED_METHODS or "two" in said)
     if is_two_sided and not _is_resampled(table) and not _is_halved(table, values):
         note = "Two-sided p-values were made one-sided."
-        return Directed(one_sided(values, leanings > 0), (note,), ("made_one_sided",))
+        return Directed(
+            one_sided(values, leanings > 0, can_halve=True), (note,), ("made_one_sided",)
+        )
     note = "Sites whose estimate does not lean to positive selection were given p = 1."
-    return Directed(np.where((leanings > 0) | np.isnan(values), values, 1.0), (note,))
+    return Directed(one_sided(values, leanings > 0, can_halve=False), (note,))
 
 
 def _undirected(table: Table, header: str, method: str | None, p_values: Floats) -> Directed:

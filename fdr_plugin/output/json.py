@@ -35,7 +35,7 @@ def provenance(results: SiteLists) -> Provenance:
 def options_record(options: Options) -> dict[str, Any]:
     record = {each.name: getattr(options, each.name) for each in fields(options)}
     del record["jobs"]  # It changes no result.
-    for name in ("alignment", "tree"):
+    for name in ("alignment", "tree", "names"):
         if record[name] is not None:
             record[name] = as_text(Source.of(record[name]).name)
     return record

@@ -19,6 +19,7 @@ from ..hookspecs import Adapter
 from ..io.source import Source
 from ..options import Options
 from .memory import IN_MEMORY
+from .unread import unread_in
 
 if TYPE_CHECKING:
     from ..codon.fitted import FittedModel
@@ -31,7 +32,9 @@ def claims(
     adapters = [each for each in (IN_MEMORY, *registry.adapters()) if each.read_data or not to_fit]
     claimed: dict[Adapter, dict[int, Source]] = {}
     for position, source in enumerate(sources):
-        claimed.setdefault(_adapter_for(source, adapters, options, to_fit), {})[position] = source
+        adapter = _adapter_for(source, adapters, options, to_fit)
+        adapter = next((earlier for earlier in claimed if earlier.read is adapter.read), adapter)
+        claimed.setdefault(adapter, {})[position] = source
     return claimed
 
 
@@ -44,6 +47,8 @@ def read_evidence(
         found = adapter.read(list(own.values()), options)
         if not found:
             raise InputError(f"{own[min(own)].name}: holds no values for sites")
+        if notes := [n for source in own.values() for n in unread_in(source, adapter, options)]:
+            found = [replace(found[0], notes=(*found[0].notes, *notes)), *found[1:]]
         placed += zip(_positions([(e.source, e.origin) for e in found], own), found, strict=True)
     placed.sort(key=lambda pair: pair[0])
     kept = _of_model([evidence for _, evidence in placed], options.model)

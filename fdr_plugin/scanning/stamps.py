@@ -119,7 +119,7 @@ def file_states(task: Task) -> object:
     return states
 
 
-def _files_under(folder: str | Path, depth: int = 2) -> list[str]:
+def _files_under(folder: str | Path, depth: int = 4) -> list[str]:
     found = []
     with suppress(OSError, ValueError), os.scandir(folder) as entries:
         for entry in entries:

@@ -18,6 +18,8 @@ from ..phylo.limits import check_size_to_fit
 from .random_trees import random_tree
 from .scenarios import SCENARIOS, Scenario
 
+_SHORTEST_TREE, _LONGEST_TREE = 1e-6, 10_000
+
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
@@ -79,8 +81,10 @@ def simulate(
         scenario = SCENARIOS[scenario]
     if codons < 1 or taxa < 2 or not 0 < kappa < np.inf or np.min(seed) < 0:
         raise InputError("simulation needs a codon, two taxa, kappa above 0 and a seed from 0 up")
-    if tree_length is not None and not 0 < tree_length < np.inf:
-        raise InputError("--tree-length must be above 0")
+    if tree_length is not None and not _SHORTEST_TREE <= tree_length <= _LONGEST_TREE:
+        raise InputError(
+            f"--tree-length must be from {_SHORTEST_TREE:g} to {_LONGEST_TREE:,} changes per codon"
+        )
     rng = np.random.default_rng(seed)
     if tree is None:
         check_size_to_fit("the simulation", taxa, 3 * codons)

@@ -65,7 +65,7 @@ def test_ndata_set_later_does_not_spoil_a_run_of_one_data_set(run_copy, read, ed
 
 @pytest.mark.parametrize("layout", ["{gene}/{model}", "{model}/{gene}"])
 def test_nulls_are_found_in_linear_time(run_copy, read, monkeypatch, layout):
-    calls = count_calls(monkeypatch, nulls, "_is_nested")
+    calls = count_calls(monkeypatch, nulls, "_why_not_nested")
     folders = [
         run_copy(model, to=layout.format(gene=gene, model=model))
         for gene in range(20)

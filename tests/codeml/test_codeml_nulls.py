@@ -1,7 +1,10 @@
+import re
 import shutil
 
 import pytest
 from scipy.stats import chi2
+
+from fdr_plugin import InputError
 
 
 @pytest.mark.parametrize(
@@ -61,3 +64,22 @@ def test_no_null_is_shared_when_foregrounds_are_unknown(run_copy, read):
     names = ["branch-site", "branch-site-other", "branch-site-null"]
     found = read(*(run_copy(name, without=["tree.nwk"]) for name in names))
     assert [evidence.lrt for evidence in found] == [None, None]
+
+
+def test_the_null_that_was_asked_for_is_used(run_copy, read):
+    runs = [*map(run_copy, ["m7", "m8a", "m8"])]
+    assert [read(*runs, null=null)[0].lrt.null_model for null in ("M7", "M8a")] == ["M7", "M8a"]
+    with pytest.raises(InputError, match="Add a run of M8a"):
+        read(runs[0], runs[2], null="M8a")
+    with pytest.raises(InputError, match="null of none of the fits"):
+        read(*runs, null="M1a")
+
+
+def test_a_null_with_other_classes_is_named_and_not_replaced(run_copy, read):
+    runs = [run_copy("m8"), run_copy("m7"), run_copy("m8a", without=["rst"])]
+    main = runs[2] / "mlc"
+    fewer = re.sub(r"(?m)^([pw]:) +\S+", r"\1", main.read_text())
+    main.write_text(re.sub(r"\(K=(\d+)\)", lambda k: f"(K={int(k[1]) - 1})", fewer))
+    with pytest.raises(InputError, match=r"--null M8a.* beta classes \(ncatG\)"):
+        read(*runs, null="M8a")
+    assert "beta classes" in " ".join(read(*runs)[0].notes)

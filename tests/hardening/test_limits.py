@@ -10,9 +10,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import pytest
-from fdr_adapters.tables import limits as table_limits, workbook
 
 from fdr_plugin import select
+from fdr_plugin.io import table_limits, workbook
 from fdr_plugin.phylo import newick
 
 MEMORY_CAP = 2**30
@@ -73,6 +73,17 @@ def test_nodes_are_counted_over_a_whole_file(cli, monkeypatch, tree):
     run = cli("fit", "-", "--tree", tree, stdin=fasta(2, 1))
     assert run.code == 2
     assert "more tree nodes than the limit" in run.err
+
+
+@pytest.mark.parametrize("length", ["1e300", "1e-300", "0"])
+def test_a_simulated_trees_length_has_limits(cli, tmp_path, length):
+    run = cli("simulate", "--out", tmp_path / "gene", "--tree-length", length)
+    assert (run.code, "from 1e-06 to 10,000" in run.err) == (2, True)
+
+
+def test_replicates_have_a_limit(cli):
+    run = cli("select", "-", "--method", "bootstrap", "--replicates", 10**9, stdin="site,PP\n1,1")
+    assert (run.code, "at most 10,000" in run.err) == (2, True)
 
 
 def test_a_simulation_has_the_limits_of_a_fit(cli, tmp_path):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from fdr_adapters.hyphy.reader import read_result
 
+from fdr_plugin import select
 from fdr_plugin.errors import InputError
 from fdr_plugin.io.source import Source
 from fdr_plugin.options import Options
@@ -133,13 +134,28 @@ def test_a_posterior_that_is_not_there(fel_path, fubar_path):
             read(path, posterior=posterior)
 
 
-def test_a_folder_must_hold_one_result(fel, save, tmp_path):
+def test_every_result_in_a_folder_is_read_or_named(fel, fubar, save, tmp_path):
     save(fel, "a.FEL.json")
+    save(fubar, "a.FUBAR.json")
+    save({"Evidence Ratios": {}}, "a.BUSTED.json")
     save({"name": "not HyPhy"}, "other.json")
-    assert read(tmp_path).gene == "a"
-    save(fel, "b.FEL.json")
-    with pytest.raises(InputError, match="holds 2 HyPhy results"):
-        read(tmp_path)
+    save("site,PP\n1,0.99\n", "sites.csv")
+    assert [each.evidence.model for each in select(tmp_path)] == ["FEL", "FUBAR"]
+    [chosen] = select(tmp_path, model="fel")
+    notes = " ".join(chosen.notes)
+    assert all(name in notes for name in ("a.FUBAR.json", "a.BUSTED.json", "sites.csv"))
+
+
+def test_resampled_p_values_keep_their_floor(fel, save):
+    fel["simulated"] = 9
+    fel["MLE"]["content"]["0"][:2] = [[0, 9, 3, 18.2, 0.1, 1], [9, 0, 3, 18.2, 0.1, 1]]
+    assert read(save(fel)).values[:2].tolist() == [0.1, 1]
+
+
+def test_the_tested_branches_are_named(fel, save):
+    assert "tested_branches" not in read(save(fel)).details
+    fel["tested"] = {"0": {"Node1": "test", "t1": "background", "t2": "test"}}
+    assert "HyPhy tested 2 of 3 branches (Node1, t2)" in read(save(fel)).notes[0]
 
 
 def test_grid_likelihoods_give_the_table_back(fubar_path):
