@@ -46,6 +46,7 @@ def decide(evidence: SiteEvidence, options: Options) -> Decision:
         selected=within_level(q_values, options.alpha),
         q_values=q_values,
         threshold=threshold,
+        threshold_at=thresholds.mean_at,
         exactness=exactness,
         notes=exactness_notes(evidence, exactness),
         details={

@@ -39,7 +39,7 @@ def fdr_writers() -> list[Writer]:
         Writer(
             name="report",
             description="one self-contained page with plots, tables and a methods paragraph",
-            render=_lazy("report.page", "render_report"),
+            render=_lazy("report.fits", "render_report"),
             suffixes=(".html", ".htm"),
         ),
         Writer(

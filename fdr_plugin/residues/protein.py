@@ -22,13 +22,7 @@ class Protein:
 
     @classmethod
     def of(cls, triplets: Triplets, code: GeneticCode) -> "Protein":
-        table = dict(zip(code.codons, code.amino_acids, strict=True))
-        translated = np.array([table.get(codon, STOP) for codon in ALL_CODONS])
-        distinct = [
-            _letter(spelling, set(translated[fits].tolist()))
-            for spelling, fits in zip(triplets.spellings, triplets.fits, strict=True)
-        ]
-        letters = np.array(distinct)[triplets.kinds]
+        letters = np.array(amino_acids_of(triplets, code))[triplets.kinds]
         letters[(letters == STOP) & ~triplets.internal()] = GAP
         return cls(triplets, letters)
 
@@ -60,6 +54,16 @@ class Protein:
             name: np.where(present, values, np.array(None))[sites - 1].tolist()
             for name, values in columns.items()
         }
+
+
+def amino_acids_of(triplets: Triplets, code: GeneticCode) -> list[str]:
+    """The letter of each distinct triplet."""
+    table = dict(zip(code.codons, code.amino_acids, strict=True))
+    translated = np.array([table.get(codon, STOP) for codon in ALL_CODONS])
+    return [
+        _letter(spelling, set(translated[fits].tolist()))
+        for spelling, fits in zip(triplets.spellings, triplets.fits, strict=True)
+    ]
 
 
 def _letter(spelling: str, possible: set[str]) -> str:

@@ -27,6 +27,9 @@ class Thresholds:
         allowed = within_level(self._levels.ravel().copy(), alpha).reshape(self._levels.shape)
         return self._ranked.min(axis=1, where=allowed, initial=self._ceiling)
 
+    def mean_at(self, alpha: float) -> float:
+        return float(self.at(alpha).mean())
+
     def q_values(self, scores: Floats) -> Floats:
         """For each score, the lowest level at which the mean threshold lets it in."""
         order = np.argsort(self._levels, axis=None)

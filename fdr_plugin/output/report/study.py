@@ -49,14 +49,14 @@ def render_scan_report(scan: Scan, most_sites: int = MOST_SITES) -> str:
     trimmed = f"This page holds the sites with q ≤ {highest:g}; sites.tsv has them all."
     return render_page(
         subject=f"{len(by_gene):,} genes",
-        lead=" ".join([scan.claim, *scan.notes, *[trimmed] * (not is_whole)]),
+        lead=" ".join([scan.claim, *scan.notes, *([] if is_whole else [trimmed])]),
         methods=study_paragraph(scan),
         data={
             "alpha": scan.alpha,
-            "most_alpha": highest,
-            "is_scan": True,
-            "genes": {name: genes[name] for name in _IN_THE_TABLE if name in genes},
-            "gene_facts": {name: genes[name] for name in genes if name not in _IN_THE_TABLE},
+            "most_alpha": 1 if is_whole else highest,
+            "is_study": True,
+            "genes": {name: genes[name] for name in (*_IN_THE_TABLE, *genes) if name in genes},
+            "gene_facts": [name for name in genes if name not in _IN_THE_TABLE],
             "fits": [_gene_record(scan, row, each) for row, each in enumerate(by_gene)],
         },
         provenance={"inputs": [{"name": scan.provenance.get("input")}], **scan.provenance},
@@ -91,6 +91,8 @@ def _gene_record(scan: Scan, row: int, kept: Bools) -> dict[str, Any] | None:
             sites, method, scan.alpha, max(filter(None, whole["site"]), default=len(kept))
         ),
         "sites": telling_columns(sites),
+        "why_no_alignment": "The scan did not keep this gene's alignment.",
+        "masked": [],
     }
 
 

@@ -1,0 +1,32 @@
+"""Where a tree's nodes are drawn, for Matplotlib and the report alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...codon.topology import Topology
+
+
+@dataclass(frozen=True)
+class TreeLayout:
+    depths: list[float]
+    """From 0 at the root to 1 at the farthest tip."""
+    rows: list[float]
+    """Tips take the rows 0, 1, 2 and so on, and a parent is midway between its outer children."""
+
+
+def tree_layout(topology: Topology) -> TreeLayout:
+    children, root = topology.children, len(topology.parents)
+    lengths = topology.lengths if topology.lengths.sum() > 0 else np.ones(root)
+    depths, rows = np.zeros(root + 1), np.zeros(root + 1)
+    waiting, n_placed = [root], 0
+    while waiting:
+        node = waiting.pop()
+        depths[children[node]] = depths[node] + lengths[children[node]]
+        waiting += reversed(children[node])
+        if not children[node]:
+            rows[node] = n_placed
+            n_placed += 1
+    for node in range(topology.n_tips, root + 1):
+        rows[node] = (rows[children[node][0]] + rows[children[node][-1]]) / 2
+    return TreeLayout((depths / depths.max()).round(4).tolist(), rows.round(2).tolist())

@@ -1,0 +1,77 @@
+"""An alignment and its trees in the compact form that the page's site view reads."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Ints
+from ...phylo.triplets import Triplets
+from ...residues.protein import amino_acids_of
+from ..figures.context import GeneData
+from ..figures.tree_layout import tree_layout
+from ..json import dumps
+
+REACH = 15
+"""The most columns that the view shows on either side of a site."""
+MOST_BYTES = 3_000_000
+"""For all the alignments of one page."""
+
+Packed = dict[str, Any]
+
+
+def packed(data: GeneData) -> Packed:
+    names, triplets = data.alignment.names, Triplets.of(data.alignment.sequences)
+    trees = [
+        {
+            "last": int(columns[-1]),
+            "parents": topology.parents,
+            "foreground": np.flatnonzero(topology.foreground),
+            **vars(tree_layout(topology)),
+        }
+        for columns, topology in data.trees
+    ]
+    # Relatives mostly share a codon, so the order of the tree gives the longest runs.
+    rows = np.array(trees[0]["rows"][: len(names)] if trees else range(len(names)), dtype=np.intp)
+    in_order = triplets.kinds[np.argsort(rows)]
+    return {
+        "names": names,
+        "rows": rows,
+        "trees": trees,
+        "amino_acids": dict(
+            zip(triplets.spellings, amino_acids_of(triplets, data.code), strict=True)
+        ),
+        "columns": {
+            str(number): _runs(column, triplets.spellings)
+            for number, column in enumerate(in_order.T, 1)
+        },
+    }
+
+
+def _runs(column: Ints, spellings: list[str]) -> str:
+    starts = np.flatnonzero(np.r_[True, column[1:] != column[:-1]])
+    runs = zip(column[starts].tolist(), np.diff(np.r_[starts, len(column)]).tolist(), strict=True)
+    return "".join(f"{spellings[kind]}{count}" for kind, count in runs)
+
+
+class Budget:
+    """The room for alignments on one page. Those that are offered first are served first."""
+
+    def __init__(self, n_bytes: int = MOST_BYTES) -> None:
+        self.left = n_bytes
+
+    def excerpt(self, whole: Packed, sites: Iterable[int]) -> Packed | None:
+        """The columns round each of `sites` in turn, while there is room."""
+        columns: Mapping[str, str] = whole["columns"]
+        kept: dict[str, str] = {}
+        size = len(dumps(whole | {"columns": kept}))
+        for site in sites:
+            near = map(str, range(site - REACH, site + REACH + 1))
+            new = {at: columns[at] for at in near if at in columns and at not in kept}
+            if (with_new := size + len(dumps(new)) - len("{}")) > self.left:
+                break
+            kept, size = kept | new, with_new
+        if not kept:
+            return None
+        self.left -= size
+        return whole | {"columns": kept}

@@ -1,0 +1,115 @@
+"""The report of `select` and `fit`: every site of each fit."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.options import Options
+from ...core.results import Results, Selection
+from ...selection.family import family_size
+from ..figures.context import gene_data, model_facts
+from ..figures.scale import scale_of
+from ..json import provenance
+from ..summary import facts
+from ..text import printable
+from .alignment import MOST_BYTES, Budget, packed
+from .citations import cited_in
+from .methods import methods_paragraph
+from .page import render_page, telling_columns
+
+_NOT_THEIR_UNION = "The level holds for each list alone, not for their union."
+_NO_ALIGNMENT = "The input came without its alignment; --alignment adds it to this view."
+_BOUND_TO_THE_LEVEL = (
+    *("Method", "Selected", "Residues", "Check", "Expected"),
+    *("Unadjusted", "Direct rule"),
+)
+# Every level of up to three decimals.
+_LEVELS = (np.arange(1, 1000) / 1000).tolist()
+
+
+def render_report(results: Results) -> str:
+    fits = [
+        _fit_record(selection, results.options, Budget(MOST_BYTES // len(results)))
+        for selection in results
+    ]
+    genes = {
+        "gene": [printable(selection.evidence.gene) for selection in results],
+        "model": [selection.evidence.model for selection in results],
+        "n_sites": [len(selection.selected) for selection in results],
+        "n_selected": [int(selection.selected.sum()) for selection in results],
+        "lrt_p_value": [s.evidence.lrt.p_value if s.evidence.lrt else None for s in results],
+    }
+    return render_page(
+        subject=str(genes["gene"][0]) if len(set(genes["gene"])) == 1 else f"{len(fits)} fits",
+        lead=_NOT_THEIR_UNION if len(fits) > 1 else "",
+        data={
+            "is_study": False,
+            "alpha": results.options.alpha,
+            "most_alpha": 1,
+            "genes": telling_columns(genes),
+            "gene_facts": [],
+            "fits": fits,
+        },
+        methods=fits[0]["methods"],
+        provenance=provenance(results),
+    )
+
+
+def _fit_record(selection: Selection, options: Options, budget: Budget) -> dict[str, Any]:
+    evidence, scale = selection.evidence, scale_of(selection)
+    paragraph, size = methods_paragraph(selection), family_size(evidence)
+    data = gene_data(evidence, options)
+    strongest_first = scale.positions[np.argsort(-scale.heights, kind="stable")].tolist()
+    return {
+        "facts": [*facts(selection), *(("Note", note) for note in selection.notes)],
+        "lasting_facts": _lasting_facts(selection),
+        "model_fit": _model_fit(selection),
+        "methods": paragraph,
+        "references": cited_in(paragraph),
+        "follows_q": _follows_q(selection),
+        "cuts": _cuts(selection),
+        "n_nulls": size and size * selection.decision.details.get("pi0", 1.0),
+        "scale": scale,
+        "sites": telling_columns(selection.table()) or {"selected": []},
+        "alignment": data and budget.excerpt(packed(data), strongest_first),
+        "why_no_alignment": _NO_ALIGNMENT,
+        "masked": [],
+    }
+
+
+def _lasting_facts(selection: Selection) -> list[tuple[str, str]]:
+    """Those that a run at another level would print too."""
+    bound = set(_BOUND_TO_THE_LEVEL)
+    if selection.evidence.posterior_type == "neb":
+        bound.add("Gene test")
+    lasting = [(label, text) for label, text in facts(selection) if label not in bound]
+    return [*lasting, *(("Note", note) for note in selection.evidence.notes)]
+
+
+def _follows_q(selection: Selection) -> bool:
+    """Whether the stored q-values give this method's list at any level."""
+    q_values = selection.q_values
+    if q_values is None or selection.method.name == "threshold":
+        return False
+    return bool(np.array_equal(q_values <= selection.alpha, selection.selected))
+
+
+def _cuts(selection: Selection) -> list[tuple[float, float]] | None:
+    """The cut by level, for a method whose cut is not the value of its weakest site."""
+    threshold_at = selection.decision.threshold_at
+    if threshold_at is not None:
+        return [(level, threshold_at(level)) for level in _LEVELS]
+    is_a_sites_value = selection.threshold in (None, *selection.evidence.values.tolist())
+    return None if is_a_sites_value else []
+
+
+def _model_fit(selection: Selection) -> list[tuple[str, object]]:
+    evidence, test = selection.evidence, selection.evidence.lrt
+    rows = {
+        "Model": evidence.model,
+        "Program": evidence.program,
+        "lnL": None if evidence.lnL is None else f"{evidence.lnL:.3f}",
+        "Null": test and f"{test.null_model}, lnL {test.null_lnL:.3f}",
+        **model_facts(evidence),
+    }
+    return [(label, value) for label, value in rows.items() if value is not None]

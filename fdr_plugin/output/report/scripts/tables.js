@@ -1,0 +1,60 @@
+// The page's tables: the genes or fits, one fit's sites, and a study's sites.
+
+const SITE_HINT = "Filter: 81, T81, 80-90";
+const IN_A_STUDYS_LIST = ["gene", "site", "source_site", "residue", "posterior", "p_value", "q_value", "selected", "gap_share", "artefact"];
+
+const strongestFirst = (columns) => (columns.q_value ? { sortBy: "q_value" } : { sortBy: "selected", descending: true });
+
+function geneTable(open) {
+  const order = genes.q_value ? { sortBy: "q_value" } : { sortBy: "n_selected", descending: true };
+  return new Table(byId("gene-table"), genes, {
+    ...(data.is_study ? order : { sortBy: "gene" }),
+    hint: "Filter by name",
+    fileName: data.is_study ? "study genes" : "fits",
+    hidden: data.gene_facts,
+    isSelected: (row) => (genes.selected ? genes.selected[row] : genes.n_selected[row] > 0),
+    links: { gene: (fit) => open(fit, null), model: (fit) => open(fit, null) },
+  });
+}
+
+function namedSites(fit) {
+  const { sites } = fits[fit];
+  const repeated = (name) => sites.selected.map(() => genes[name]?.[fit] ?? null);
+  return { gene: repeated("gene"), model: repeated("model"), ...sites };
+}
+
+function siteTable(fit, open) {
+  const columns = namedSites(fit);
+  const link = (site) => open(fit, site);
+  return new Table(byId("site-table"), columns, {
+    ...strongestFirst(columns),
+    hint: SITE_HINT,
+    fileName: `${fitName(fit)} sites`,
+    hidden: ["gene", "model"],
+    isSelected: (site) => columns.selected[site],
+    links: { [columns.site ? "site" : "source_site"]: link, residue: link },
+  });
+}
+
+// One of the fits' tables after another. `origins` has each row's fit, and its row there.
+function stacked(tableOf) {
+  const tables = fits.map((fit, row) => (fit && tableOf(row)) ?? { selected: [] });
+  const origins = tables.flatMap((table, fit) => table.selected.map((_, row) => [fit, row]));
+  const names = [...new Set(["gene", ...tables.filter((table) => table.gene).flatMap(Object.keys), "selected"])];
+  const columns = Object.fromEntries(names.map((name) => [name, origins.map(([fit, row]) => tables[fit][name]?.[row] ?? null)]));
+  return { columns, origins };
+}
+
+function studyTable(open) {
+  const { columns, origins } = stacked(namedSites);
+  const link = (row) => open(...origins[row]);
+  return new Table(byId("study-table"), columns, {
+    ...strongestFirst(columns),
+    hint: "Filter: a gene, 81, T81",
+    fileName: "study sites",
+    onlySelected: true,
+    hidden: Object.keys(columns).filter((name) => !IN_A_STUDYS_LIST.includes(name)),
+    isSelected: (row) => columns.selected[row],
+    links: { gene: (row) => open(origins[row][0], null), [columns.site ? "site" : "source_site"]: link, residue: link },
+  });
+}
