@@ -16,7 +16,7 @@ os.environ.update(ONE_THREAD)
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def _needed(what, *candidates):
+def needed(what, *candidates):
     for candidate in candidates:
         if candidate and Path(candidate).exists():
             return Path(candidate)
@@ -27,29 +27,29 @@ def _needed(what, *candidates):
 
 @pytest.fixture(scope="session")
 def real():
-    return _needed("the real result files", ROOT.parent / "shared" / "real")
+    return needed("the real result files", ROOT.parent / "shared" / "real")
 
 
 @pytest.fixture(scope="session")
 def codeml():
-    return _needed("codeml", shutil.which("codeml"))
+    return needed("codeml", shutil.which("codeml"))
 
 
 @pytest.fixture(scope="session")
 def evolver():
-    return _needed("PAML's evolver", shutil.which("paml-evolver"), shutil.which("evolver"))
+    return needed("PAML's evolver", shutil.which("paml-evolver"), shutil.which("evolver"))
 
 
 @pytest.fixture(scope="session")
 def hyphy():
     # Debian's launcher joins its arguments into one word; the program behind it does not.
     launcher = shutil.which("hyphy")
-    return _needed("HyPhy", launcher and "/usr/lib/hyphy/bin/hyphy-avx", launcher)
+    return needed("HyPhy", launcher and "/usr/lib/hyphy/bin/hyphy-avx", launcher)
 
 
 @pytest.fixture(scope="session")
 def paml_examples():
-    return _needed("PAML's example data", "/usr/share/doc/paml/examples")
+    return needed("PAML's example data", "/usr/share/doc/paml/examples")
 
 
 @dataclass

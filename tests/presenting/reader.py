@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pypdf import PdfReader
 
-from .browsers import CONTROL, ENTER
+from tests.presenting.browsers import CONTROL, ENTER
 
 LAPTOP, PHONE = (1280, 720), (375, 667)
 HELPERS = """

@@ -2,7 +2,6 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from fdr_plugin import select
@@ -11,77 +10,6 @@ from fdr_plugin.output.report.methods import methods_paragraph
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 FEL, FUBAR = (EXAMPLES / "hyphy" / f"gene.fasta.{end}" for end in ("FEL.json", "FUBAR.json.gz"))
-
-
-def test_slider_sorting_and_paging_work_at_5000_sites(browse):
-    values = np.random.default_rng(1).beta(0.2, 2, 5000)
-    values[::50] = np.linspace(0.6, 1, 100)
-    seen = browse(
-        select(values).render("report"),
-        """
-        const drawn = () => $("#plots svg").querySelectorAll(".chosen title").length;
-        const count = () => [parseInt($("#count").textContent), drawn()];
-        seen.counts = [count()];
-        for (const level of [0.01, 0.2]) { enter("#alpha", level); seen.counts.push(count()); }
-        $("#reset").click();
-        seen.counts.push(count());
-        sortBy("#site-table", "posterior");
-        seen.weakest = cells("#site-table", 0)[0];
-        sortBy("#site-table", "site");
-        sortBy("#site-table", "site");
-        $("#site-table .pager button + button").click();
-        seen.second = cells("#site-table", 0).slice(0, 2);
-        seen.panels = $("#plots").children.length;
-        """,
-    )
-    counts = [int(select(values, alpha=a)[0].selected.sum()) for a in (0.05, 0.01, 0.2, 0.05)]
-    assert len(set(counts)) == 3
-    assert seen == {
-        "counts": [[count, count] for count in counts],
-        "weakest": str(values.argmin() + 1),
-        "second": ["4975", "4974"],
-        "panels": 2,
-    }
-
-
-def test_names_stay_text_and_every_kind_of_fit_opens(browse):
-    names = ["</script><script>alert(1)</script>", "<!--<script>", "=1+1", "a\"b'c; {{ 1 }}"]
-    inputs = [EXAMPLES / "codeml", FEL, FUBAR, [0.1]]
-    fits = [
-        replace(select(given)[0].evidence, gene=name, source=name, notes=(name,))
-        for name, given in zip(names, inputs, strict=True)
-    ]
-    seen = browse(
-        select(fits).render("report"),
-        """
-        seen.opened = [...document.querySelectorAll("#gene-table td button")].map((button) => {
-          button.click();
-          return [button.textContent, $("#facts dd:last-child").textContent];
-        });
-        seen.scripts = document.scripts.length;
-        """,
-    )
-    assert sorted(seen["opened"]) == sorted([name, name] for name in names)
-    assert seen["scripts"] == 3
-    assert "<script>alert" not in select(fits[0]).render("report")
-
-
-def test_a_fixed_cut_has_no_slider(browse):
-    seen = browse(
-        select([0.99, 0.94, 0.2], method="threshold").render("report"),
-        'seen.state = [$("#alpha").disabled, $("#count").textContent];',
-    )
-    assert seen == {"state": [True, "1 site selected"]}
-
-
-def test_a_bootstrap_shows_its_thresholds(browse):
-    results = select(EXAMPLES / "codeml", method="bootstrap", replicates=3, reference="alder")
-    seen = browse(
-        results.render("report"),
-        'seen.panels = $("#plots").children.length; seen.methods = $("#methods").textContent;',
-    )
-    assert seen["panels"] == 3
-    assert "3 replicates (seed 1)" in seen["methods"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,3 @@
-import csv
-import io
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -12,8 +8,9 @@ from fdr_plugin.scanning.publish import publish
 from fdr_plugin.scanning.record import record_of
 from fdr_plugin.scanning.result import Scan
 from fdr_plugin.scanning.store import open_store
+from tests.presenting.pages import EXAMPLES
+from tests.presenting.reader import rows_in
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 HOSTILE = '</script>"\t#=1+1'
 
 
@@ -22,6 +19,7 @@ def synthetic_scan(folder, n_genes, n_sites):
     p_values = np.random.default_rng(1).random((n_genes - 1, n_sites))
     p_values[::20, :2] /= 5000
     p_values[0] = 1e-9
+    p_values[1] = 1e-3
     names = [HOSTILE, *(f"gene{number}" for number in range(1, n_genes))]
     sites = np.arange(1, n_sites + 1)
     common = {"kind": "pvalue", "sites": sites, "source_sites": sites, "model": "MEME"}
@@ -34,32 +32,55 @@ def synthetic_scan(folder, n_genes, n_sites):
     return Scan.open(folder)
 
 
-def test_20000_genes_open_on_a_paged_table_whose_slider_is_exact(browse, tmp_path):
-    study = synthetic_scan(tmp_path / "out", 20_000, 4)
-    seen = browse(
-        render_scan_report(study, most_sites=2200),
-        """
-        seen.opens = [$("#genes").hidden, $("#fit").hidden, cells("#gene-table", 0).length];
-        seen.counts = [0.05, 0.001, 1].map((level) => {
-          enter("#alpha", level);
-          return [Number($("#alpha-shown").textContent), parseInt($("#count").textContent)];
-        });
-        $("#gene-table td button").click();
-        seen.first = [$("#fit-name").textContent, cells("#site-table", 0).length];
-        enter("#gene-table input", "gene19999");
-        $("#gene-table td button").click();
-        seen.failed = $("#facts").textContent;
-        """,
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    return synthetic_scan(tmp_path_factory.mktemp("study"), 2000, 4)
+
+
+def rows_of(study, name):
+    return rows_in((study.folder / name).read_text("utf-8"))
+
+
+def test_a_study_lists_its_sites_across_genes_exactly_at_any_level_that_it_holds(read, study):
+    page, sites = read(render_scan_report(study, most_sites=230)), rows_of(study, "sites.tsv")
+    for level in (0.05, 0.001):
+        page.set_level(level)
+        wanted = [(row["gene"], row["site"]) for row in sites if float(row["q_value"]) <= level]
+        copied = [(row["gene"], row["site"]) for row in rows_in(page.copied("#study-table"))]
+        assert sorted(copied) == sorted(wanted)
+        assert f"; {len(wanted)} sites selected" in page.text("#count")
+    page.set_level(0.9)
+    assert "at most 0." in page.text("#caution")
+
+
+def test_a_selected_gene_counts_though_none_of_its_sites_is(read, tmp_path):
+    study = synthetic_scan(tmp_path, 40, 4)
+    page = read(render_scan_report(study))
+    level = 0.0152
+    page.set_level(level)
+    genes = {r["gene"] for r in rows_of(study, "genes.tsv") if float(r["q_value"] or 1) <= level}
+    with_sites = {r["gene"] for r in rows_of(study, "sites.tsv") if float(r["q_value"]) <= level}
+    assert genes > with_sites
+    assert page.text("#count").startswith(f"{len(genes)} of 39 genes selected;")
+    assert page.text("#count").endswith(f"in {len(with_sites)} genes; 1 gene failed")
+    page.click("#gene-table [type=checkbox]")
+    assert len(page.column("#gene-table", "Gene")) == len(genes)
+
+
+def test_a_failed_gene_gives_its_reason_and_focus_follows_it(read, study):
+    page = read(render_scan_report(study, most_sites=230))
+    assert page.texts("#fit-name") == []
+    page.filter("#gene-table", "gene1999")
+    page.click("#gene-table td button")
+    assert page.value("document.activeElement.id") == "fit-name"
+    assert page.facts("#facts") == {"Status": "failed", "Why it failed": "a <b>bad</b> tree"}
+    assert "failed" in page.text("#left-out")
+    assert page.texts("#fit h3") == ["The gene"]
+    page.back()
+    assert (page.texts("#fit-name"), page.value("document.activeElement.textContent")) == (
+        [],
+        "gene1999",
     )
-    rows = csv.DictReader(io.StringIO((study.folder / "sites.tsv").read_text()), delimiter="\t")
-    q_values = np.array([float(row["q_value"]) for row in rows])
-    assert seen["opens"] == [False, True, 25]
-    assert [count for _, count in seen["counts"]] == [
-        (q_values <= level).sum() for level, _ in seen["counts"]
-    ]
-    assert 0.05 < seen["counts"][2][0] < 0.5
-    assert seen["first"] == [HOSTILE, 4]
-    assert "a <b>bad</b> tree" in seen["failed"]
 
 
 @pytest.mark.parametrize(
@@ -78,21 +99,15 @@ def test_methods_name_the_rule_of_the_study(tmp_path, result, rule, said):
     assert '"follows_q":true' in render_scan_report(study)
 
 
-def test_the_command_writes_a_report_into_a_new_output_folder(cli, browse, tmp_path):
+def test_the_command_writes_a_report_into_a_new_output_folder(cli, read, tmp_path):
     result, out = EXAMPLES / "hyphy/gene.fasta.FEL.json", tmp_path / "out"
     (tmp_path / "genes.tsv").write_text(f"gene\tresult\na\t{result}\nb\tmissing.json\n")
     command = ("scan", tmp_path / "genes.tsv", "--out", out, "--jobs", 1, "--alpha", 0.2)
     run = cli(*command, "--report", out / "report.html")
     assert run.code == 0, run.err
-    seen = browse(
-        (out / "report.html").read_text("utf-8"),
-        """
-        seen.genes = cells("#gene-table", 0);
-        seen.count = parseInt($("#count").textContent);
-        """,
-    )
-    assert seen["genes"] == ["a", "b"]
-    assert seen["count"] == Scan.open(out).genes["n_selected"][0] > 0
+    page = read((out / "report.html").read_text("utf-8"))
+    assert page.column("#gene-table", "Gene") == ["a", "b"]
+    assert len(page.column("#study-table", "Site")) == Scan.open(out).genes["n_selected"][0] > 0
 
     refused = cli(*command, "--report", tmp_path / "genes.tsv")
     assert (refused.code, "part of the input" in refused.err) == (2, True)

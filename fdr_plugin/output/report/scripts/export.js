@@ -3,7 +3,8 @@
 const asText = (text) => (text !== "-" && /^\s*[=+\-@]/.test(text) ? `'${text}` : text);
 
 function tsvCell(value) {
-  if (value === null || typeof value !== "object" && typeof value !== "string") return String(value ?? "");
+  if (value === null) return "";
+  if (typeof value === "number" || typeof value === "boolean") return String(value);
   const text = asText(String(value).replace(/\r\n?/g, "\n"));
   return /[\t\n"]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -4,6 +4,7 @@ const [slider, typedLevel, dialog] = ["alpha", "alpha-typed", "site"].map(byId);
 const tables = {};
 let place = { alpha: null, fit: null, site: null };
 let cameFrom = null;
+let isSiteAStep = false;
 
 // A step is something that Back undoes.
 function go(change, { isStep = true } = {}) {
@@ -13,10 +14,17 @@ function go(change, { isStep = true } = {}) {
 }
 
 function open(fit, site) {
-  if (site !== null) return go({ fit, site });
   cameFrom = document.activeElement;
+  isSiteAStep = site !== null;
   go({ fit, site });
-  focusFit();
+  if (site === null) focusFit();
+}
+
+// A page that was opened on a site has nowhere to go back to.
+function closeSite() {
+  if (dialog.open || place.site === null) return;
+  if (isSiteAStep) history.back();
+  else go({ site: null }, { isStep: false });
 }
 
 function focusFit() {
@@ -95,9 +103,10 @@ function startLevel() {
 }
 
 function followAddress() {
-  const before = place.fit;
+  const before = place;
   show(placeInAddress());
-  if (place.fit === before || place.site !== null) return;
+  if (place.site !== before.site) isSiteAStep = false;
+  if (place.fit === before.fit || place.site !== null || before.site !== null) return;
   if (place.fit === null) cameFrom?.focus();
   else focusFit();
 }
@@ -114,7 +123,7 @@ function start() {
   if (!byId("genes").hidden) tables.genes = geneTable(open);
   if (data.is_study) tables.study = studyTable(open);
   byId("close").onclick = () => dialog.close();
-  dialog.onclose = () => !dialog.open && place.site !== null && go({ site: null }, { isStep: false });
+  dialog.onclose = closeSite;
   addEventListener("hashchange", followAddress);
   addEventListener("resize", () => (redrawPlots(), showDialog()));
   addEventListener("beforeprint", () => fitToPaper(true));

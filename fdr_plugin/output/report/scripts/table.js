@@ -1,6 +1,7 @@
 // A table that sorts and filters. Copy, download and print take every row that matches.
 
 const FIRST_ROWS = 500;
+const LONGEST_UNBROKEN = 14;
 const PRINTED_WIDTH = 680; // Pixels within the margins of A4 and of Letter.
 
 class Table {
@@ -11,7 +12,7 @@ class Table {
     Object.assign(this, defaults, options, { columns });
     const hidden = columns.residue ? [...this.hidden, "amino_acid"] : this.hidden;
     this.names = Object.keys(columns).filter((name) => !hidden.includes(name));
-    this.styles = this.names.map((name) => (isText(columns[name]) ? "text" : ""));
+    this.styles = this.names.map((name) => styleOf(columns[name]));
     this.heads = this.names.map((name, column) => this.head(name, column));
     this.body = element("tbody");
     this.table = element("table", {}, element("thead", {}, element("tr", {}, ...this.heads)), this.body);
@@ -44,7 +45,7 @@ class Table {
       this.drawFromTop();
     };
     const [header, meaning] = headerOf(name);
-    const button = element("button", { onclick, title: meaning }, header);
+    const button = element("button", { onclick, title: meaning, className: /^[pq]-value$/.test(header) ? "whole" : "" }, header);
     return element("th", { className: this.styles[column], scope: "col" }, button);
   }
 
@@ -107,6 +108,11 @@ class Table {
     const zoom = Math.min(1, PRINTED_WIDTH / this.table.offsetWidth);
     this.table.style.cssText = isPrinting ? `zoom: ${zoom}` : "";
   }
+}
+
+function styleOf(cells) {
+  if (!isText(cells)) return "";
+  return cells.some((cell) => shown(cell).length > LONGEST_UNBROKEN) ? "text long" : "text";
 }
 
 function headerOf(name) {

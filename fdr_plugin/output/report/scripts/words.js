@@ -33,5 +33,6 @@ function residueLabel(sites, row) {
 }
 
 function siteName({ sites, scale }, row) {
-  return [`Site ${scale.positions[row]}`, residueLabel(sites, row)].filter(Boolean).join(", ");
+  const residue = residueLabel(sites, row);
+  return `Site ${scale.positions[row]}${residue && ` (${residue})`}`;
 }
