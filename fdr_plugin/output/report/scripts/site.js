@@ -49,7 +49,7 @@ function replacement({ from, to }, aminoAcids) {
 
 function changesInWords(changes, aminoAcids) {
   const replacements = changes.map((change) => replacement(change, aminoAcids)).filter(Boolean);
-  const kinds = [...tally(replacements)].map(([kind, count]) => (count > 1 ? `${kind} ×${count}` : kind));
+  const kinds = [...tally(replacements)].map(([kind, count]) => (count > 1 ? `${kind}\u00a0×${count}` : kind));
   const some = kinds.length > 12 ? [...kinds.slice(0, 12), "…"] : kinds;
   return `${replacements.length} of amino acid${kinds.length ? ` (${shown(some)})` : ""}, ${changes.length - replacements.length} synonymous`;
 }

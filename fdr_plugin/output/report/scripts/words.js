@@ -23,7 +23,10 @@ function counted(count, one, many = `${one}s`) {
 
 function shortened(text, most) {
   const letters = [...text];
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+  if (letters.length <= most) return text;
+  // Related names often differ only at the end.
+  const end = Math.ceil(most / 3);
+  return `${letters.slice(0, most - end - 1).join("")}…${letters.slice(-end).join("")}`;
 }
 
 // As in T81. Empty at a gap of the reference, and without one.
