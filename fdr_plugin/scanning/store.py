@@ -2,21 +2,124 @@
 
 import errno
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.arrays import Floats
+from ..core.gene_test import GeneTest
 from ..errors import InputError
-from .layout import LOCK, OWN_FILES, STORE
-from .record import Record
-from .result import Scan
+from ..evidence.sites import SiteEvidence
+from ..io.json import dumps
+from ..output.gene_view import GeneView
+from ..output.record import AS_IN_EVIDENCE
+from ..output.scan_folder import LOCK, OWN_FILES, STORE, ScanFolder
+from ..posterior.inference import GeneSummary
 
+_FACTS = ["kind", *(name for name in AS_IN_EVIDENCE if name not in ("gene", "lrt", "source"))]
 FORMAT = 1
 
 _TABLE = """CREATE TABLE IF NOT EXISTS genes (
     gene TEXT PRIMARY KEY, stamp TEXT, facts TEXT, arrays BLOB, columns BLOB, positive BLOB
 )"""
+_VIEWS = "CREATE TABLE IF NOT EXISTS views (gene TEXT PRIMARY KEY, view BLOB)"
+
+
+class Record(NamedTuple):
+    """A row of the store."""
+
+    gene: str
+    stamp: str
+    """JSON: what the result was made from."""
+    facts: str
+    """JSON: all that is not by site."""
+    arrays: bytes
+    """Doubles, a row each: values, source sites, columns, and the method's q-values."""
+    columns: bytes
+    """JSON: the further columns."""
+    positive: bytes
+    """Floats, kinds x sites: the GeneSummary's."""
+    view: bytes | None
+    """The GeneView, for the report. It has a table of its own, which a store may lack."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Gene:
+    """What a study keeps in memory of each gene."""
+
+    outline: SiteEvidence
+    """Without its sites."""
+    column_names: list[str]
+    support: Floats | None
+
+    @classmethod
+    def of(cls, gene: str, stored_facts: str) -> "Gene":
+        facts = msgspec.json.decode(stored_facts)
+        outline = SiteEvidence(
+            gene=gene,
+            values=np.empty(0),
+            source_sites=np.empty(0, dtype=np.intp),
+            sites=None,
+            lrt=GeneTest(**facts["lrt"]) if facts["lrt"] else None,
+            notes=tuple(facts["notes"]),
+            details={"steps": facts["steps"]},
+            **{name: facts[name] for name in _FACTS},
+        )
+        support = None if facts["support"] is None else np.array(facts["support"])
+        return cls(outline=outline, column_names=facts["columns"], support=support)
+
+    def with_sites(self, arrays: bytes) -> tuple[SiteEvidence, Floats | None]:
+        """The evidence, and the q-values of a method that ran with the fit."""
+        values, source_sites, sites, q_values = np.frombuffer(arrays, "<f8").reshape(4, -1)
+        evidence = replace(
+            self.outline,
+            values=values,
+            source_sites=source_sites.astype(np.intp),
+            sites=None if np.isnan(sites).any() else sites.astype(np.intp),
+        )
+        return evidence, None if np.isnan(q_values).all() else q_values.copy()
+
+    def positive(self, stored: bytes) -> NDArray[np.float32]:
+        assert self.support is not None
+        return np.frombuffer(stored, "<f4").reshape(len(self.support), -1)
+
+
+def record_of(
+    evidence: SiteEvidence,
+    *,
+    stamp: str = "null",
+    summary: GeneSummary | None = None,
+    q_values: Floats | None = None,
+    view: GeneView | None = None,
+) -> Record:
+    facts = {
+        **{name: getattr(evidence, name) for name in _FACTS},
+        "lrt": evidence.lrt,
+        "notes": evidence.notes,
+        "steps": evidence.steps,
+        "columns": list(evidence.columns),
+        "support": summary.support if summary else None,
+    }
+    arrays = np.full((4, len(evidence.values)), np.nan, "<f8")
+    for row, array in enumerate((evidence.values, evidence.source_sites, evidence.sites, q_values)):
+        if array is not None:
+            arrays[row] = array
+    return Record(
+        gene=evidence.gene,
+        stamp=stamp,
+        facts=dumps(facts),
+        arrays=arrays.tobytes(),
+        columns=dumps(evidence.columns).encode(),
+        positive=summary.positive.astype("<f4").tobytes() if summary else b"",
+        view=view.stored() if view else None,
+    )
 
 
 class Store:
@@ -26,12 +129,15 @@ class Store:
     def put(self, records: Iterable[Record]) -> None:
         """One transaction, and so one wait for the disk, for all of them."""
         with self._connection:
-            self._connection.executemany("REPLACE INTO genes VALUES (?, ?, ?, ?, ?, ?)", records)
+            for gene, *fields, view in records:
+                row = gene, *fields
+                self._connection.execute("REPLACE INTO genes VALUES (?, ?, ?, ?, ?, ?)", row)
+                self._connection.execute("REPLACE INTO views VALUES (?, ?)", (gene, view))
 
     def get(self, gene: str, field: str) -> Any:
         """One field of a Record, or None if the gene is not there."""
         assert field in Record._fields
-        query = f"SELECT {field} FROM genes WHERE gene = ?"
+        query = f"SELECT {field} FROM {'views' if field == 'view' else 'genes'} WHERE gene = ?"
         rows = self._connection.execute(query, (gene,)).fetchall()
         return rows[0][0] if rows else None
 
@@ -56,9 +162,22 @@ def open_store(folder: Path) -> Iterator[Store]:
             ) from error
 
 
+def stored_view(scan: ScanFolder, gene: str) -> GeneView | None:
+    """None if the store is gone or in use, or if a later scan has changed the gene in it."""
+    if gene not in scan.views:
+        return None
+    address = f"{(scan.folder / STORE).absolute().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, uri=True, timeout=0)) as connection:
+            stored = Store(connection).get(gene, "view")
+    except sqlite3.Error:
+        return None
+    return GeneView.restored(stored) if stored and zlib.crc32(stored) == scan.views[gene] else None
+
+
 def _was_a_scan(folder: Path) -> bool:
     try:
-        Scan.open(folder)
+        ScanFolder.open(folder)
     except InputError:
         return False
     return True
@@ -92,3 +211,4 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         )
     if not found:
         connection.executescript(f"BEGIN; {_TABLE}; PRAGMA user_version = {FORMAT}; COMMIT")
+    connection.execute(_VIEWS)

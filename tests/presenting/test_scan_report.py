@@ -5,10 +5,10 @@ from fdr_plugin import Options, SiteEvidence, scan
 from fdr_plugin.output.report.study import render_scan_report
 from fdr_plugin.output.report.study_methods import study_paragraph
 from fdr_plugin.scanning.publish import publish
-from fdr_plugin.scanning.record import record_of
 from fdr_plugin.scanning.result import Scan
-from fdr_plugin.scanning.store import open_store
-from tests.presenting.pages import EXAMPLES
+from fdr_plugin.scanning.store import open_store, record_of, stored_view
+from fdr_plugin.output.gene_view import GeneView
+from tests.presenting.pages import EXAMPLES, evidence_of
 from tests.presenting.reader import rows_in
 
 HOSTILE = '</script>"\t#=1+1'
@@ -97,6 +97,28 @@ def test_methods_name_the_rule_of_the_study(tmp_path, result, rule, said):
     study = scan(tmp_path / "genes.tsv", out=tmp_path / "out", rule=rule, jobs=1)
     assert [words for words in said if words not in study_paragraph(study)] == []
     assert '"follows_q":true' in render_scan_report(study)
+
+
+def test_a_site_of_a_study_shows_the_alignment_that_the_scan_used(read, tmp_path):
+    manifest, report = tmp_path / "genes.tsv", tmp_path / "report.html"
+    manifest.write_text(f"gene\tresult\na\t{EXAMPLES / 'codeml'}\n")
+    study = scan(manifest, out=tmp_path / "out", reference="alder", offset=-19, jobs=1)
+    study.report(report)
+    page = read(report.read_text("utf-8"))
+    page.filter("#study-table", "a T81")
+    page.click("#study-table td button", "T81")
+    assert page.text("#site-name") == "Site 100 (T81) of a, M2a"
+    assert "Changes" in page.facts("#site-facts")
+    assert len(page.texts("#site-drawing .name")) == 10
+
+    # As after a later scan of other data that was cut short.
+    with open_store(study.folder) as store:
+        other = GeneView(names=("x",), sequences=("AAA",), code=1, trees=[])
+        store.put([record_of(evidence_of([0.5], gene="a"), view=other)])
+    assert stored_view(study, "a") is None
+    (study.folder / "store.sqlite").unlink()
+    study.report(report)
+    assert "did not keep" in report.read_text("utf-8")
 
 
 def test_the_command_writes_a_report_into_a_new_output_folder(cli, read, tmp_path):

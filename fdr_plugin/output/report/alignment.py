@@ -8,38 +8,31 @@ import numpy as np
 from ...core.arrays import Ints
 from ...phylo.triplets import Triplets
 from ...residues.protein import amino_acids_of
-from ..figures.context import GeneData
-from ..figures.tree_layout import tree_layout
-from ..json import dumps
+from ...io.json import dumps
+from ...phylo.codes import find_code
+from ..gene_view import GeneView
 
 REACH = 15
 """The most columns that the view shows on either side of a site."""
 MOST_BYTES = 3_000_000
 """For all the alignments of one page."""
+NO_ROOM = "To stay small, this page holds alignments only round the strongest sites."
 
 Packed = dict[str, Any]
 
 
-def packed(data: GeneData) -> Packed:
-    names, triplets = data.alignment.names, Triplets.of(data.alignment.sequences)
-    trees = [
-        {
-            "last": int(columns[-1]),
-            "parents": topology.parents,
-            "foreground": np.flatnonzero(topology.foreground),
-            **vars(tree_layout(topology)),
-        }
-        for columns, topology in data.trees
-    ]
+def packed(view: GeneView) -> Packed:
+    names, triplets = view.names, Triplets.of(view.sequences)
     # Relatives mostly share a codon, so the order of the tree gives the longest runs.
-    rows = np.array(trees[0]["rows"][: len(names)] if trees else range(len(names)), dtype=np.intp)
+    rows = np.array(view.trees[0].rows[: len(names)] if view.trees else range(len(names)), np.intp)
     in_order = triplets.kinds[np.argsort(rows)]
     return {
         "names": names,
         "rows": rows,
-        "trees": trees,
+        "trees": view.trees,
+        "code": view.code,
         "amino_acids": dict(
-            zip(triplets.spellings, amino_acids_of(triplets, data.code), strict=True)
+            zip(triplets.spellings, amino_acids_of(triplets, find_code(view.code)), strict=True)
         ),
         "columns": {
             str(number): _runs(column, triplets.spellings)

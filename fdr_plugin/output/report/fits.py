@@ -1,18 +1,18 @@
 """The report of `select` and `fit`: every site of each fit."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from ...core.options import Options
-from ...core.results import Results, Selection
+from ...selection.site_list import SiteList, SiteLists
 from ...selection.family import family_size
-from ..figures.context import gene_data, model_facts
+from ..gene_view import gene_view
 from ..figures.scale import scale_of
 from ..json import provenance
 from ..summary import facts
 from ..text import printable
-from .alignment import MOST_BYTES, Budget, packed
+from .alignment import MOST_BYTES, NO_ROOM, Budget, packed
 from .citations import cited_in
 from .methods import methods_paragraph
 from .page import render_page, telling_columns
@@ -23,13 +23,12 @@ _BOUND_TO_THE_LEVEL = (
     *("Method", "Selected", "Residues", "Check", "Expected"),
     *("Unadjusted", "Direct rule"),
 )
-# Every level of up to three decimals.
-_LEVELS = (np.arange(1, 1000) / 1000).tolist()
+_LEVELS = (np.arange(1, 501) / 1000).tolist()
 
 
-def render_report(results: Results) -> str:
+def render_report(results: SiteLists) -> str:
     fits = [
-        _fit_record(selection, results.options, Budget(MOST_BYTES // len(results)))
+        _fit_record(selection, Budget(MOST_BYTES // len(results)))
         for selection in results
     ]
     genes = {
@@ -55,10 +54,10 @@ def render_report(results: Results) -> str:
     )
 
 
-def _fit_record(selection: Selection, options: Options, budget: Budget) -> dict[str, Any]:
+def _fit_record(selection: SiteList, budget: Budget) -> dict[str, Any]:
     evidence, scale = selection.evidence, scale_of(selection)
     paragraph, size = methods_paragraph(selection), family_size(evidence)
-    data = gene_data(evidence, options)
+    view = gene_view(evidence, selection.options)
     strongest_first = scale.positions[np.argsort(-scale.heights, kind="stable")].tolist()
     return {
         "facts": [*facts(selection), *(("Note", note) for note in selection.notes)],
@@ -71,13 +70,13 @@ def _fit_record(selection: Selection, options: Options, budget: Budget) -> dict[
         "n_nulls": size and size * selection.decision.details.get("pi0", 1.0),
         "scale": scale,
         "sites": telling_columns(selection.table()) or {"selected": []},
-        "alignment": data and budget.excerpt(packed(data), strongest_first),
-        "why_no_alignment": _NO_ALIGNMENT,
+        "alignment": view and budget.excerpt(packed(view), strongest_first),
+        "why_no_alignment": NO_ROOM if view else _NO_ALIGNMENT,
         "masked": [],
     }
 
 
-def _lasting_facts(selection: Selection) -> list[tuple[str, str]]:
+def _lasting_facts(selection: SiteList) -> list[tuple[str, str]]:
     """Those that a run at another level would print too."""
     bound = set(_BOUND_TO_THE_LEVEL)
     if selection.evidence.posterior_type == "neb":
@@ -86,7 +85,7 @@ def _lasting_facts(selection: Selection) -> list[tuple[str, str]]:
     return [*lasting, *(("Note", note) for note in selection.evidence.notes)]
 
 
-def _follows_q(selection: Selection) -> bool:
+def _follows_q(selection: SiteList) -> bool:
     """Whether the stored q-values give this method's list at any level."""
     q_values = selection.q_values
     if q_values is None or selection.method.name == "threshold":
@@ -94,7 +93,7 @@ def _follows_q(selection: Selection) -> bool:
     return bool(np.array_equal(q_values <= selection.alpha, selection.selected))
 
 
-def _cuts(selection: Selection) -> list[tuple[float, float]] | None:
+def _cuts(selection: SiteList) -> list[tuple[float, float]] | None:
     """The cut by level, for a method whose cut is not the value of its weakest site."""
     threshold_at = selection.decision.threshold_at
     if threshold_at is not None:
@@ -103,13 +102,27 @@ def _cuts(selection: Selection) -> list[tuple[float, float]] | None:
     return None if is_a_sites_value else []
 
 
-def _model_fit(selection: Selection) -> list[tuple[str, object]]:
-    evidence, test = selection.evidence, selection.evidence.lrt
+def _model_fit(selection: SiteList) -> list[tuple[str, object]]:
+    evidence = selection.evidence
+    fit, test = evidence.fit_facts, evidence.lrt
     rows = {
         "Model": evidence.model,
         "Program": evidence.program,
         "lnL": None if evidence.lnL is None else f"{evidence.lnL:.3f}",
         "Null": test and f"{test.null_model}, lnL {test.null_lnL:.3f}",
-        **model_facts(evidence),
+        "κ": fit.get("kappa"),
+        "Codon frequencies": fit.get("codon_freq"),
+        "Class shares": fit.get("shares", fit.get("proportions")),
+        **_class_omegas(fit, evidence.model),
     }
     return [(label, value) for label, value in rows.items() if value is not None]
+
+
+def _class_omegas(fit: Mapping[str, Any], model: str | None) -> dict[str, object]:
+    """A codeml run's `omegas` are the foreground's, and those of `fit` are the background's."""
+    omegas = fit.get("omegas")
+    if not (model or "").startswith("bs"):
+        return {"Class ω": omegas}
+    if "foreground_omegas" in fit:
+        return {"Background ω": omegas, "Foreground ω": fit["foreground_omegas"]}
+    return {"Background ω": fit.get("background_omegas"), "Foreground ω": omegas}

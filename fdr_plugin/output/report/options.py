@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...core.options import Options
+from ...options import Options
 from ..json import options_record
 
 _OF_THE_BOOTSTRAP = ("replicates", "seed", "statistic")

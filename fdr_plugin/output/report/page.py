@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment
 
-from ..json import dumps
+from ...io.json import dumps
 from .alignment import REACH
 from .citations import cited_in
 from .headers import HEADERS

@@ -94,7 +94,7 @@ function takeTypedLevel() {
 function startLevel() {
   const most = Math.min(data.most_alpha, Math.max(0.5, data.alpha));
   Object.assign(slider, { min: Math.min(0.001, data.alpha), max: most, disabled: !isLevelFree });
-  const slid = () => Math.min(Number(Number(slider.value).toPrecision(2)), most);
+  const slid = () => Math.min(Number(Number(slider.valueAsNumber.toFixed(3)).toPrecision(2)) || Number(slider.min), most);
   // Browsers limit how often the address may change, so it waits for the end of a drag.
   slider.oninput = () => show({ ...place, alpha: slid() });
   slider.onchange = () => go({}, { isStep: false });

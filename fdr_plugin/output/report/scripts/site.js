@@ -25,11 +25,9 @@ function showSite(fit, row) {
   const isHeld = Boolean(alignment?.columns[column]);
   byId("site-view").hidden = !isHeld;
   byId("no-alignment").hidden = isHeld;
-  byId("no-alignment").textContent = alignment
-    ? "To stay small, this page holds the alignment only round the strongest sites."
-    : fit.why_no_alignment;
+  byId("no-alignment").textContent = fit.why_no_alignment;
   if (isHeld) {
-    const tree = alignment.trees.find(({ last }) => column <= last) ?? alignment.trees.at(-1);
+    const tree = alignment.trees[0];
     const masks = masksIn(fit, column);
     const isKnown = (codon, tip) => /^[ACGT]+$/.test(codon) && alignment.amino_acids[codon] !== "*" && !masks[tip];
     const known = codonsIn(alignment, column).map((codon, tip) => (isKnown(codon, tip) ? codon : null));
@@ -37,6 +35,7 @@ function showSite(fit, row) {
     if (tree) facts.push(["Changes", changesInWords(changes, alignment.amino_acids)]);
     const masked = alignment.names.flatMap((name, tip) => (masks[tip] ? [`${name} (${masks[tip]})`] : []));
     if (masked.length) facts.push(["Masked here", masked]);
+    byId("code").textContent = alignment.code;
     byId("tree-key").hidden = !tree;
     drawSite(fit, column, tree, changes);
   }
