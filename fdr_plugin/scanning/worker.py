@@ -15,8 +15,8 @@ from ..errors import InputError
 from ..evidence.sites import SiteEvidence
 from ..hookspecs import Adapter
 from ..io.source import Source, as_text, recording_reads
-from ..output.gene_view import gene_view
 from ..options import Options
+from ..output.gene_view import gene_view
 from ..pipeline.adapters import claims
 from ..pipeline.stages import completed, read_fits, select_sites
 from ..posterior.stage import study_summary

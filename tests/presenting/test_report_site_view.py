@@ -91,7 +91,7 @@ def test_a_site_without_an_alignment_says_how_to_add_one(read):
 
 def test_a_full_page_keeps_the_columns_round_the_first_sites():
     whole = {"names": ["a"], "columns": {str(column): "AAA1" * 20 for column in range(1, 501)}}
-    budget = Budget(7000)
+    budget = Budget(5000)
     kept = budget.excerpt(whole, [400, 1, 200, 300])
     wanted = {*range(400 - REACH, 401 + REACH), *range(1, 2 + REACH)}
     assert set(map(int, kept["columns"])) == wanted

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from fdr_plugin import Options, SiteEvidence, scan
+from fdr_plugin.output.gene_view import GeneView
 from fdr_plugin.output.report.study import render_scan_report
 from fdr_plugin.output.report.study_methods import study_paragraph
 from fdr_plugin.scanning.publish import publish
 from fdr_plugin.scanning.result import Scan
 from fdr_plugin.scanning.store import open_store, record_of, stored_view
-from fdr_plugin.output.gene_view import GeneView
 from tests.presenting.pages import EXAMPLES, evidence_of
 from tests.presenting.reader import rows_in
 

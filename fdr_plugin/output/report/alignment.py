@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Ints
-from ...phylo.triplets import Triplets
-from ...residues.protein import amino_acids_of
 from ...io.json import dumps
 from ...phylo.codes import find_code
+from ...phylo.triplets import Triplets
+from ...residues.protein import amino_acids_of
 from ..gene_view import GeneView
 
 REACH = 15

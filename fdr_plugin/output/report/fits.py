@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...selection.site_list import SiteList, SiteLists
 from ...selection.family import family_size
-from ..gene_view import gene_view
+from ...selection.site_list import SiteList, SiteLists
 from ..figures.scale import scale_of
+from ..gene_view import gene_view
 from ..json import provenance
 from ..summary import facts
 from ..text import printable
@@ -27,11 +27,8 @@ _LEVELS = (np.arange(1, 501) / 1000).tolist()
 
 
 def render_report(results: SiteLists) -> str:
-    fits = [
-        _fit_record(selection, Budget(MOST_BYTES // len(results)))
-        for selection in results
-    ]
-    genes = {
+    fits = [_fit_record(selection, Budget(MOST_BYTES // len(results))) for selection in results]
+    genes: dict[str, list[Any]] = {
         "gene": [printable(selection.evidence.gene) for selection in results],
         "model": [selection.evidence.model for selection in results],
         "n_sites": [len(selection.selected) for selection in results],
@@ -39,7 +36,7 @@ def render_report(results: SiteLists) -> str:
         "lrt_p_value": [s.evidence.lrt.p_value if s.evidence.lrt else None for s in results],
     }
     return render_page(
-        subject=str(genes["gene"][0]) if len(set(genes["gene"])) == 1 else f"{len(fits)} fits",
+        subject=genes["gene"][0] if len(set(genes["gene"])) == 1 else f"{len(fits)} fits",
         lead=_NOT_THEIR_UNION if len(fits) > 1 else "",
         data={
             "is_study": False,
