@@ -8,8 +8,6 @@ import re
 import subprocess
 from contextlib import contextmanager
 
-from websockets.sync.client import connect
-
 PATIENCE = 120
 ENTER, ESCAPE, CONTROL = "\ue007", "\ue00c", "\ue009"
 CHROMIUM_FLAGS = [
@@ -88,6 +86,8 @@ class Browser:
 @contextmanager
 def _driven(command, announcement, capabilities, downloads):
     """Start a program that names its own port on this machine, and talk to it there."""
+    from websockets.sync.client import connect
+
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL}
     with subprocess.Popen(command, encoding="utf-8", errors="replace", **pipes) as process:
         try:

@@ -1,5 +1,6 @@
 import itertools
 import shutil
+from importlib.util import find_spec
 
 import pytest
 
@@ -12,6 +13,8 @@ DRIVERS = {"chromium": ["chromedriver"], "firefox": ["firefox-esr", "firefox"]}
 
 @pytest.fixture(scope="session", params=DRIVERS)
 def browser(request, tmp_path_factory):
+    for package in ("websockets", "pypdf"):
+        needed(package, getattr(find_spec(package), "origin", None))
     names = DRIVERS[request.param]
     program = needed(names[0], *map(shutil.which, names))
     start = getattr(browsers, request.param)

@@ -5,8 +5,6 @@ import io
 import json
 from pathlib import Path
 
-from pypdf import PdfReader
-
 from tests.presenting.browsers import CONTROL, ENTER
 
 LAPTOP, PHONE = (1280, 720), (375, 667)
@@ -111,6 +109,8 @@ class Reader:
 
     def printed(self):
         """The lines on paper."""
+        from pypdf import PdfReader
+
         pages = PdfReader(io.BytesIO(self.browser.pdf())).pages
         return [line for page in pages for line in page.extract_text().splitlines()]
 
