@@ -150,6 +150,8 @@ def _further_columns(posteriors: Posteriors) -> dict[str, Sequence[Any]]:
 def _details(fit: Fit) -> dict[str, Any]:
     assert fit.classes
     details = {"proportions": list(fit.classes.proportions), "omegas": list(fit.classes.omegas)}
+    if fit.classes.background_omegas:
+        details["background_omegas"] = list(fit.classes.background_omegas)
     header = fit.data.header
     return {**details, "codon_freq": header.codon_freq} if header else details
 

@@ -84,6 +84,9 @@ def publish(
         "genes": table,
         "site_columns": written.site_columns,
         "blocks": written.blocks,
+        "views": {
+            name: zlib.crc32(view) for name in written.blocks if (view := store.get(name, "view"))
+        },
     }
     # Written last, it marks the scan as finished.
     write_atomically(out / SUMMARY, dumps(summary) + "\n")

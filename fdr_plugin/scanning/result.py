@@ -4,11 +4,13 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from ..io.files import check_report_destination, write_atomically
 from ..output.scan_folder import GENES, OWN_FILES, SITES, ScanFolder
 from ..output.text import printable
+from .store import stored_view
 
 _PLACE = re.compile(r"^.*?: ")
 _PARTICULARS = re.compile(r"\S*\d\S*|'[^']*'|\"[^\"]*\"|\([^)]*\)")
@@ -34,7 +36,7 @@ class Scan(ScanFolder):
 
         path = Path(path)
         check_report_destination(path, [self.folder / name for name in OWN_FILES])
-        write_atomically(path, render_scan_report(self))
+        write_atomically(path, render_scan_report(self, partial(stored_view, self)))
 
     def failures_by_reason(self) -> list[tuple[int, str]]:
         return by_reason(self.failures)

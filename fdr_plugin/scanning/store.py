@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from ..core.gene_test import GeneTest
 from ..errors import InputError
 from ..evidence.sites import SiteEvidence
 from ..io.json import dumps
+from ..output.gene_view import GeneView
 from ..output.record import AS_IN_EVIDENCE
 from ..output.scan_folder import LOCK, OWN_FILES, STORE, ScanFolder
 from ..posterior.inference import GeneSummary
@@ -27,6 +29,7 @@ FORMAT = 1
 _TABLE = """CREATE TABLE IF NOT EXISTS genes (
     gene TEXT PRIMARY KEY, stamp TEXT, facts TEXT, arrays BLOB, columns BLOB, positive BLOB
 )"""
+_VIEWS = "CREATE TABLE IF NOT EXISTS views (gene TEXT PRIMARY KEY, view BLOB)"
 
 
 class Record(NamedTuple):
@@ -43,6 +46,8 @@ class Record(NamedTuple):
     """JSON: the further columns."""
     positive: bytes
     """Floats, kinds x sites: the GeneSummary's."""
+    view: bytes | None
+    """The GeneView, for the report. It has a table of its own, which a store may lack."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -92,6 +97,7 @@ def record_of(
     stamp: str = "null",
     summary: GeneSummary | None = None,
     q_values: Floats | None = None,
+    view: GeneView | None = None,
 ) -> Record:
     facts = {
         **{name: getattr(evidence, name) for name in _FACTS},
@@ -112,6 +118,7 @@ def record_of(
         arrays=arrays.tobytes(),
         columns=dumps(evidence.columns).encode(),
         positive=summary.positive.astype("<f4").tobytes() if summary else b"",
+        view=view.stored() if view else None,
     )
 
 
@@ -122,12 +129,15 @@ class Store:
     def put(self, records: Iterable[Record]) -> None:
         """One transaction, and so one wait for the disk, for all of them."""
         with self._connection:
-            self._connection.executemany("REPLACE INTO genes VALUES (?, ?, ?, ?, ?, ?)", records)
+            for gene, *fields, view in records:
+                row = gene, *fields
+                self._connection.execute("REPLACE INTO genes VALUES (?, ?, ?, ?, ?, ?)", row)
+                self._connection.execute("REPLACE INTO views VALUES (?, ?)", (gene, view))
 
     def get(self, gene: str, field: str) -> Any:
         """One field of a Record, or None if the gene is not there."""
         assert field in Record._fields
-        query = f"SELECT {field} FROM genes WHERE gene = ?"
+        query = f"SELECT {field} FROM {'views' if field == 'view' else 'genes'} WHERE gene = ?"
         rows = self._connection.execute(query, (gene,)).fetchall()
         return rows[0][0] if rows else None
 
@@ -150,6 +160,19 @@ def open_store(folder: Path) -> Iterator[Store]:
             raise InputError(
                 f"{path}: is damaged ({error}); delete it, and the genes will be run again"
             ) from error
+
+
+def stored_view(scan: ScanFolder, gene: str) -> GeneView | None:
+    """None if the store is gone or in use, or if a later scan has changed the gene in it."""
+    if gene not in scan.views:
+        return None
+    address = f"{(scan.folder / STORE).absolute().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, uri=True, timeout=0)) as connection:
+            stored = Store(connection).get(gene, "view")
+    except sqlite3.Error:
+        return None
+    return GeneView.restored(stored) if stored and zlib.crc32(stored) == scan.views[gene] else None
 
 
 def _was_a_scan(folder: Path) -> bool:
@@ -188,3 +211,4 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         )
     if not found:
         connection.executescript(f"BEGIN; {_TABLE}; PRAGMA user_version = {FORMAT}; COMMIT")
+    connection.execute(_VIEWS)
