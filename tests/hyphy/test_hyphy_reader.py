@@ -148,7 +148,8 @@ def test_every_result_in_a_folder_is_read_or_named(fel, fubar, save, tmp_path):
 
 def test_resampled_p_values_keep_their_floor(fel, save):
     fel["simulated"] = 9
-    fel["MLE"]["content"]["0"][:2] = [[0, 9, 3, 18.2, 0.1, 1], [9, 0, 3, 18.2, 0.1, 1]]
+    positive, negative, *_ = fel["MLE"]["content"]["0"]
+    positive[:5], negative[:5] = [0, 9, 3, 18.2, 0.1], [9, 0, 3, 18.2, 0.1]
     assert read(save(fel)).values[:2].tolist() == [0.1, 1]
 
 
