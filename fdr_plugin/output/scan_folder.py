@@ -18,7 +18,6 @@ SITES = "sites.tsv"
 GENES = "genes.tsv"
 SUMMARY = "scan.json"
 STORE = "store.sqlite"
-LOCK = ".lock"
 
 OWN_FILES = (SITES, GENES, SUMMARY, STORE)
 

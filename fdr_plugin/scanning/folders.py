@@ -1,51 +1,107 @@
 """Finds the genes in a folder."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from .. import registry
 from ..errors import InputError
-from ..io.source import Source, as_text, plain_name
+from ..io.source import Source, plain_name
 from ..options import Options
 from ..output.scan_folder import OWN_FILES, STORE
-from ..pipeline.file_names import Role, declared, role_of
-from .task import Task, gene_in_study, listing, without_model
+from ..pipeline.file_names import declared, role_of
+from ..pipeline.unread import adapter_of, listing
+from .data_sets import fits_in, gene_of_alignment
+from .entries import UNUSED, Kind, Unused, by_kind, kind_of
+from .table_genes import split_by_gene
+from .task import Task, gene_in_study, without_model
 
 _ByGene = dict[str, list[Path]]
+_JOB_LOG = re.compile(r"slurm-|nohup\.")
 
 
 def tasks_in(root: Path, options: Options, out: Path, *, fit: bool) -> tuple[list[Task], list[str]]:
     """The genes, and notes. Results are read if there are any; else alignments are fitted."""
-    files, folders = listing(root)
-    folders = [each for each in folders if each != out and not (each / STORE).exists()]
-    species_tree = Source.of(options.tree).path
-    skipped = {species_tree.resolve()} if species_tree else set()
-    if (root / STORE).exists():
-        skipped |= {root / name for name in OWN_FILES}
-    files = [file for file in files if file not in skipped]
-    results = [*_with_role(files, "result"), *folders]
-    if fit or not _any_is_result(results, options):
-        if not fit and any(file.name in declared("run_files") for file in files):
-            raise InputError(
-                f"{root}: is one run; give it to `select`, or scan a folder of such folders"
-            )
-        if tasks := _fits(root, files, folders, own_trees=options.tree is None):
-            return tasks, []
-        results = [] if fit else [*results, *_with_role(files, "table")]
-    if not results:
+    files, folders = _inputs_in(root, options, out)
+    kinds, unused = by_kind(files, options), Unused(root)
+    runs = [] if fit else [folder for folder in folders if _holds_results(folder, options)]
+    of_one_run = [
+        file for file in kinds["result"] if plain_name(file.name) in declared("run_files")
+    ]
+    kinds["result"] = _without(kinds["result"], of_one_run)
+    if of_one_run and not (fit or runs or kinds["result"]):
+        raise InputError(
+            f"{root}: is one run; give it to `select`, or scan a folder of such folders"
+        )
+    unused.add("files of a run, named after no gene", of_one_run)
+    if not fit and _reads_results([*kinds["result"], *runs], kinds, options):
+        tasks = _readings(root, kinds, runs, _without(folders, runs), options, unused)
+        unused.add("the folder's results are read; --fit fits its alignments", kinds["alignment"])
+        unused.add("the folder's results are read; --fit uses its trees", kinds["tree"])
+    elif tasks := fits_in(root, kinds, folders, options, unused):
+        unused.add("the folder's alignments are fitted", kinds["result"])
+    elif not fit:
+        unused = Unused(root)  # The search for alignments has counted the rest for its own reasons.
+        tasks = _tables(root, kinds, folders, options, unused)
+    if not tasks:
         wanted = "alignments" if fit else "alignments, codeml runs or HyPhy results"
         raise InputError(
             f"{root}: holds no {wanted}; name them as in GENE.fasta, GENE/mlc or "
             "GENE.FUBAR.json, or list them in a manifest"
         )
-    return _readings(root, results, _by_gene(_with_role(files, "alignment")))
+    unused.add("tables count only in a folder without alignments or results", kinds["table"])
+    for kind, reason in UNUSED.items():
+        unused.add(reason, kinds[kind])
+    return tasks, unused.notes()
+
+
+def _inputs_in(root: Path, options: Options, out: Path) -> tuple[list[Path], list[Path]]:
+    """Without the files that options name, and without the output of scans."""
+    files, folders = listing(root)
+    named = (Source.of(given).path for given in (options.tree, options.names))
+    skipped = {path.resolve() for path in named if path}
+    if (root / STORE).exists():
+        skipped |= {root / name for name in OWN_FILES}
+    return (
+        _without(files, skipped),
+        [each for each in folders if each != out and not (each / STORE).exists()],
+    )
+
+
+def _without(paths: list[Path], others: Iterable[Path]) -> list[Path]:
+    dropped = set(others)
+    return [path for path in paths if path not in dropped]
+
+
+def _holds_results(folder: Path, options: Options) -> bool:
+    with suppress(OSError):
+        files, _ = listing(folder)
+        # Looking at names first spares a large study from being read twice.
+        named = (file for file in files if role_of(f"_.{file.name}") == "result")
+        if any(kind_of(file, options) == "result" for file in named):
+            return True
+        return _is_sound_result(folder, options)
+    return True  # Reading it will name the cause.
+
+
+def _reads_results(results: list[Path], kinds: dict[Kind, list[Path]], options: Options) -> bool:
+    """Files that are only named like results give way to alignments and tables."""
+    if not (kinds["alignment"] or kinds["table"]):
+        return bool(results)
+    return any(_is_sound_result(path, options) for path in results)
+
+
+def _is_sound_result(path: Path, options: Options) -> bool:
+    with suppress(OSError):
+        return any(_is_result(source, options) for source in sources_in(path, options))
+    return False
 
 
 def sources_in(path: Path, options: Options) -> list[Source]:
-    """A gene's folder may hold a run, result files, or a folder for each model."""
+    """A gene's folder may hold a run, result files, or folders of runs."""
     source = Source.of(path)
     if not source.is_folder:
         return [source]
@@ -54,8 +110,11 @@ def sources_in(path: Path, options: Options) -> list[Source]:
             return [source]
     files, folders = listing(path)
     documents = [file for file in files if _is_document(file.name)]
+    reader = adapter_of(source, options)
+    if reader and reader.run_files and not reader.endings and not documents:
+        return [source]
     is_run = any(plain_name(file.name) in declared("run_files") for file in files)
-    inside = map(Source.of, (*documents, *folders))
+    inside = map(Source.of, (*_of_model(documents, options), *folders))
     found = [each for each in inside if _is_result(each, options)]
     if (is_run or not documents) and _is_result(source, options):
         found.insert(0, source)
@@ -68,25 +127,19 @@ def _is_document(name: str) -> bool:
     return any(f".{ending}" in name.lower() for adapter in alone for ending in adapter.endings)
 
 
-def _any_is_result(paths: Iterable[Path], options: Options) -> bool:
-    for path in paths:
-        with suppress(OSError):
-            if any(_is_result(source, options) for source in sources_in(path, options)):
-                return True
-    return False
-
-
 def _is_result(source: Source, options: Options) -> bool:
-    # Adapters of low priority, such as that for tables, take nearly any text.
-    for adapter in registry.adapters():
-        with suppress(Exception):  # Reading the gene will name the cause.
-            if adapter.priority >= 0 and adapter.recognises(source, options):
-                return True
-    return False
+    # Other adapters of low priority, such as that for tables, take nearly any text.
+    adapter = adapter_of(source, options)
+    return bool(adapter and (adapter.run_files or adapter.priority >= 0))
 
 
-def _with_role(files: Iterable[Path], role: Role) -> list[Path]:
-    return [file for file in files if role_of(file.name) == role]
+def _of_model(paths: list[Path], options: Options) -> list[Path]:
+    """Where a name says --model, files named after other analyses need not even be sound."""
+    tags = {path: set(path.name.lower().split(".")[1:]) & set(declared("tags")) for path in paths}
+    wanted = (options.model or "").lower()
+    if not any(wanted in own for own in tags.values()):
+        return paths
+    return [path for path, own in tags.items() if wanted in own or not own]
 
 
 def _by_gene(paths: Iterable[Path], rename: Callable[[str], str] = str) -> _ByGene:
@@ -96,45 +149,64 @@ def _by_gene(paths: Iterable[Path], rename: Callable[[str], str] = str) -> _ByGe
     return dict(sorted(grouped.items()))
 
 
-def _readings(root: Path, results: list[Path], alignments: _ByGene) -> tuple[list[Task], list[str]]:
+def _readings(
+    root: Path,
+    kinds: dict[Kind, list[Path]],
+    runs: list[Path],
+    other_folders: list[Path],
+    options: Options,
+    unused: Unused,
+) -> list[Task]:
+    waiting = {gene_of_alignment(path.name): path for path in kinds["alignment"]}
+    for folder in other_folders:
+        if "alignment" in by_kind(listing(folder)[0], options):
+            waiting.setdefault(gene_in_study(folder.name), folder)
+        else:
+            unused.add("folders without a result", [folder])
+    results = [*kinds["result"], *_take_damaged(kinds, "result"), *runs]
     found, joined = _by_gene(results), _by_gene(results, without_model)
-    if len({*joined, *alignments}) < len({*found, *alignments}):
+    if len({*joined, *waiting}) < len({*found, *waiting}):
         found = joined
-    tasks = [Task(gene=gene, root=root, results=tuple(paths)) for gene, paths in found.items()]
-    tasks += [
-        Task(gene=gene, root=root, problem=f"{paths[0].name}: has no result beside it")
-        for gene, paths in alignments.items()
-        if gene not in found
+    tasks = []
+    for gene, paths in found.items():
+        wanted = _of_model(paths, options)
+        unused.add(f"other analyses than --model {options.model}", _without(paths, wanted))
+        tasks.append(Task(gene=gene, root=root, results=tuple(wanted)))
+    for gene, path in waiting.items():
+        if gene not in found:
+            where = "in" if path.is_dir() else "beside"
+            tasks.append(
+                Task(gene=gene, root=root, problem=f"{path.name}: has no result {where} it")
+            )
+    return sorted(tasks, key=lambda task: task.gene)
+
+
+def _take_damaged(kinds: dict[Kind, list[Path]], sound: Kind) -> list[Path]:
+    """An empty file that ends like the genes' files is a gene whose run failed."""
+    endings = {_ending(path) for path in kinds[sound]}
+    damaged = [
+        path
+        for path in kinds["empty"]
+        if _ending(path) in endings and not _JOB_LOG.match(path.name)
     ]
-    note = "The folder's results were read. To fit its alignments instead, add --fit."
-    return sorted(tasks, key=lambda task: task.gene), [note] if alignments else []
+    kinds["empty"] = _without(kinds["empty"], damaged)
+    return damaged
 
 
-def _fits(root: Path, files: list[Path], folders: list[Path], *, own_trees: bool) -> list[Task]:
-    return [
-        _fit(root, gene, alignments, trees if own_trees else [])
-        for gene, alignments, trees in _data_sets(files, folders)
+def _ending(path: Path) -> str:
+    return plain_name(path.name).rpartition(".")[2]
+
+
+def _tables(
+    root: Path, kinds: dict[Kind, list[Path]], folders: list[Path], options: Options, unused: Unused
+) -> list[Task]:
+    holding = [folder for folder in folders if adapter_of(Source.of(folder), options)]
+    unused.add("folders without a result", _without(folders, holding))
+    unused.add("the folder's tables are read", [*kinds["tree"], *kinds["result"]])
+    paths = [*_take_damaged(kinds, "table"), *kinds.pop("table", []), *holding]
+    found, joined = _by_gene(paths), _by_gene(paths, without_model)
+    tasks = [
+        Task(gene=gene, root=root, results=tuple(own))
+        for gene, own in min(found, joined, key=len).items()
     ]
-
-
-def _data_sets(
-    files: list[Path], folders: list[Path]
-) -> Iterator[tuple[str, list[Path], list[Path]]]:
-    """Alignments at the top or, if there is none, one in each folder."""
-    trees = _by_gene(_with_role(files, "tree"))
-    if at_top := _by_gene(_with_role(files, "alignment")):
-        yield from ((gene, paths, trees.get(gene, [])) for gene, paths in at_top.items())
-        return
-    for folder in folders:
-        inside, _ = listing(folder)
-        if alignments := _with_role(inside, "alignment"):
-            yield as_text(folder.name), alignments, _with_role(inside, "tree")
-
-
-def _fit(root: Path, gene: str, alignments: list[Path], trees: list[Path]) -> Task:
-    for what, paths in (("alignments", alignments), ("trees", trees)):
-        if len(paths) > 1:
-            names = ", ".join(path.name for path in paths[:5])
-            problem = f"{names}: one gene has several {what}; keep one, or write a manifest"
-            return Task(gene=gene, root=root, problem=problem)
-    return Task(gene=gene, root=root, alignment=alignments[0], tree=trees[0] if trees else None)
+    return split_by_gene(tasks, options) if options.gene_column else tasks

@@ -3,36 +3,79 @@
 import csv
 import os
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
 from ..io.source import Source, as_text
-from ..pipeline.file_names import declared, role_of
+from ..io.workbook import table_text
+from ..options import Options
+from ..pipeline.file_names import declared
+from ..pipeline.unread import some_names
+from .data_sets import gene_of_alignment
+from .entries import kind_of
 from .task import Task, gene_in_study
 
 _SPELLINGS = {
     "gene": ("gene", "name", "id", "geneid", "genename"),
-    "alignment": ("alignment", "fasta", "msa", "seqfile"),
-    "tree": ("tree", "newick"),
+    "alignment": ("alignment", "fasta", "msa", "seqfile", "aln", "codonalignment"),
+    "tree": ("tree", "newick", "nwk", "genetree", "phylogeny"),
     "result": ("result", "results", "run", "folder", "json", "codeml", "hyphy"),
     "null": ("null",),
     "input": ("input", "path", "file"),
 }
 _COLUMNS = {spelling: name for name, known in _SPELLINGS.items() for spelling in known}
 _DELIMITERS = "\t,; "
+_HEADER_WITHIN = 20
 
 
-def tasks_of(manifest: Source) -> list[Task]:
-    root = manifest.path.absolute().parent.resolve() if manifest.path else Path.cwd()
-    tasks: list[Task] = []
-    lines: dict[object, int] = {}
+@dataclass(frozen=True)
+class _Header:
+    n_lines: int
+    """Before the rows."""
+    headings: list[str]
+    columns: list[str]
+    """What each heading means; empty where it is not known."""
+    delimiter: str
+
+
+def root_of(manifest: Source) -> Path:
+    return manifest.path.absolute().parent.resolve() if manifest.path else Path.cwd()
+
+
+def is_manifest(source: Source) -> bool:
+    """A table of sites may have a column headed `result` too, but no path under it."""
     try:
-        rows = list(_rows(manifest, root))
+        tasks, _ = tasks_of(source, Options())
+    except InputError:
+        return False
+    return any(os.path.lexists(path) for task in tasks for path in task.paths)
+
+
+def tasks_of(manifest: Source, options: Options) -> tuple[list[Task], list[str]]:
+    """The genes, and notes."""
+    root, lines = root_of(manifest), table_text(manifest).split("\n")
+    try:
+        header = _header(manifest, lines, root, options.gene_column)
+        rows, comments = _rows(manifest, lines, header)
     except csv.Error as error:
         raise InputError(f"{manifest.name}: is not a table ({error}); check its quotes") from error
-    for line, row in rows:
-        task = _task(row, root)
+    notes = _column_notes(manifest, header, list(rows.values()), options)
+    if comments:
+        notes.append(f"Lines of the manifest that were taken for comments: {some_names(comments)}.")
+    named = {
+        line: {name: cell for name, cell in zip(header.columns, cells, strict=False) if cell}
+        for line, cells in rows.items()
+    }
+    return _tasks(manifest, named, options), notes
+
+
+def _tasks(manifest: Source, rows: dict[int, dict[str, str]], options: Options) -> list[Task]:
+    root = root_of(manifest)
+    tasks: list[Task] = []
+    lines: dict[object, int] = {}
+    for line, row in rows.items():
+        task = _task(row, root, options)
         if not task.gene:
             raise InputError(f"{manifest.name}, line {line}: names no gene, alignment or result")
         own = [path.resolve() for path in task.results[:1] or filter(None, [task.alignment])]
@@ -48,50 +91,104 @@ def tasks_of(manifest: Source) -> list[Task]:
     return tasks
 
 
-def _rows(manifest: Source, root: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    lines = manifest.text.split("\n")
-    start, names, delimiter = _header(manifest, lines, root)
-    body = [
-        "" if line.lstrip().startswith(("#", "```")) else line.strip(" ") + "\n"
-        for line in lines[start:]
-    ]
-    reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True)
+def _rows(
+    manifest: Source, lines: list[str], header: _Header
+) -> tuple[dict[int, list[str]], list[str]]:
+    """The cells by line, and the numbers of the lines that are comments."""
+    body = dict(
+        enumerate((line.strip(" ") for line in lines[header.n_lines :]), header.n_lines + 1)
+    )
+    comments = [number for number, line in body.items() if _is_comment(line, header)]
+    body |= dict.fromkeys(comments, "")
+    text = (line + "\n" for line in body.values())
+    reader, rows = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True), {}
     for row in reader:
-        cells, number = [cell.strip() for cell in row], start + reader.line_num
-        if any("\n" in cell for name, cell in zip(names, cells, strict=False) if name):
+        cells, number = [cell.strip() for cell in row], header.n_lines + reader.line_num
+        if any("\n" in cell for name, cell in zip(header.columns, cells, strict=False) if name):
             raise InputError(
                 f"{manifest.name}, line {number}: a name runs over several lines; close its quotes"
             )
-        if any(cells[len(names) :]):
+        if any(cells[len(header.columns) :]):
             raise InputError(
                 f"{manifest.name}, line {number}: has more cells than the header; "
                 "put quotes around a name that holds the separator"
             )
         if any(cells):
-            yield number, {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+            rows[number] = cells
+    return rows, list(map(str, comments))
 
 
-def _header(manifest: Source, lines: list[str], root: Path) -> tuple[int, list[str], str]:
-    """The number of lines before the rows, the columns' names, and the separator."""
+def _is_comment(line: str, header: _Header) -> bool:
+    """A gene's name may start with #, as in `#1 clone`."""
+    if not line.lstrip().startswith(("#", "```")):
+        return False
+    is_row = header.columns[0] == "gene" and line.partition(header.delimiter)[2].strip()
+    return not (is_row and re.match(r"#[^\s#]", line))
+
+
+def _header(manifest: Source, lines: list[str], root: Path, gene_column: str | None) -> _Header:
     first = next((line.strip() for line in lines if line.strip() and line[0] != "#"), "")
-    for number, line in enumerate(lines[:20], 1):
-        delimiter = next((each for each in _DELIMITERS if each in line.strip()), "\t")
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+        delimiter = next((each for each in _DELIMITERS if each in line.strip(" ")), "\t")
         cells = next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True), [])
         names = [_column(cell) for cell in cells]
         is_title = delimiter == " " and not all(names)
         if {"alignment", "result", "input"}.intersection(names) and not is_title:
+            if gene_column:
+                names = _with_gene_column(manifest, cells, names, gene_column)
             if len(set(filter(None, names))) < sum(map(bool, names)):
                 raise InputError(
                     f"{manifest.name}, line {number}: two columns mean the same; keep one each "
                     "of gene, alignment, tree, result and null"
                 )
-            return number, names, delimiter
+            return _Header(number, [cell.strip() for cell in cells], names, delimiter)
     if first and os.path.exists(root / first):  # noqa: PTH110 (Path raises on a long name)
-        return 0, ["input"], "\t"
+        return _Header(0, ["input"], ["input"], "\t")
     raise InputError(
         f"{manifest.name}: is neither a folder of genes nor a manifest, whose header has the "
         "columns gene, and alignment or result; for one gene use `fit` or `select`"
     )
+
+
+def _with_gene_column(
+    manifest: Source, headings: list[str], columns: list[str], wanted: str
+) -> list[str]:
+    folded = [heading.strip().casefold() for heading in headings]
+    if wanted.strip().casefold() not in folded:
+        raise InputError(f"{manifest.name}: has no column {wanted!r} for --gene-column")
+    columns = ["" if column == "gene" else column for column in columns]
+    columns[folded.index(wanted.strip().casefold())] = "gene"
+    return columns
+
+
+def _column_notes(
+    manifest: Source, header: _Header, rows: list[list[str]], options: Options
+) -> list[str]:
+    notes, unknown = [], []
+    for at, (heading, column) in enumerate(zip(header.headings, header.columns, strict=True)):
+        cell = next((row[at] for row in rows if any(row[at : at + 1])), None)
+        if column == "tree" and heading.lower() != column:
+            notes.append(f"The manifest's column {heading!r} gives the trees.")
+        if column or cell is None:
+            continue
+        unknown.append(repr(heading) if heading else f"column {at + 1}")
+        path = _path(root_of(manifest), cell)
+        is_tree = os.path.lexists(path) and kind_of(path, options) == "tree"
+        if is_tree and "tree" not in header.columns:
+            raise InputError(
+                f"{manifest.name}: {unknown[-1]} is an unknown column that holds trees; head it "
+                "`tree`, or remove it"
+            )
+    if unknown:
+        notes.append(
+            f"Unknown columns of the manifest, which are not used: {', '.join(unknown)}. "
+            "The known ones are gene, alignment, tree, result and null."
+        )
+    return notes
+
+
+def _path(root: Path, cell: str) -> Path:
+    return root / os.path.expanduser(cell.replace("\\", "/"))  # noqa: PTH111 (Path raises)
 
 
 def _column(heading: str) -> str:
@@ -99,13 +196,12 @@ def _column(heading: str) -> str:
     return _COLUMNS.get(word) or _COLUMNS.get(re.sub("(file|path)$", "", word), "")
 
 
-def _task(row: dict[str, str], root: Path) -> Task:
+def _task(row: dict[str, str], root: Path, options: Options) -> Task:
     if "input" in row:
-        row = {
-            "alignment" if role_of(row["input"]) == "alignment" else "result": row["input"]
-        } | row
+        is_alignment = kind_of(_path(root, row["input"]), options) == "alignment"
+        row = {"alignment" if is_alignment else "result": row["input"]} | row
     paths = {
-        name: root / os.path.expanduser(row[name].replace("\\", "/"))  # noqa: PTH111 (Path raises)
+        name: _path(root, row[name])
         for name in ("result", "null", "alignment", "tree")
         if row.get(name, "NA") not in ("NA", "-")
     }
@@ -113,11 +209,9 @@ def _task(row: dict[str, str], root: Path) -> Task:
     if main is None:
         problem = "the manifest gives no alignment or result"
         return Task(gene=row.get("gene", ""), root=root, problem=problem)
-    named = (
-        as_text(main.parent.name)
-        if main.name in declared("run_files")
-        else gene_in_study(main.name)
-    )
+    named = (gene_in_study if "result" in paths else gene_of_alignment)(main.name)
+    if main.name in declared("run_files"):
+        named = as_text(main.parent.name)
     return Task(
         gene=row.get("gene", named),
         root=root,

@@ -13,15 +13,17 @@ from ..io.files import check_destination
 from ..io.source import Source, as_text
 from ..options import Options
 from ..output.scan_folder import GENES, OWN_FILES, SITES
+from ..pipeline.unread import adapter_of
 from ..pipeline.unused_options import refuse, unused_by_input, unused_by_method
 from .dispatch import Dispatch, open_executor
 from .folders import tasks_in
-from .manifest import tasks_of
+from .manifest import is_manifest, root_of, tasks_of
 from .publish import provenance_of, publish
 from .result import Scan, by_reason
 from .stamps import Stamper, is_current
 from .store import Record, Store, open_store
 from .study import RULES
+from .table_genes import genes_in_table
 from .task import Task
 from .worker import Failure, Job, claims_of
 
@@ -49,6 +51,8 @@ def scan(
     settled = _settled(given, rule)
     source, folder = Source.of(genes), Path(out).resolve()
     tasks, notes = _find_genes(source, given, folder, fit)
+    if not source.is_folder and not tasks[0].evidence:  # The option was the manifest's own.
+        given, settled = (replace(each, gene_column=None) for each in (given, settled))
     refuse(unused_by_input(given, _readers(tasks, given)) + unused_by_method(given))
     if folder.is_dir() and not source.is_folder:
         for name in OWN_FILES:
@@ -101,11 +105,20 @@ def _find_genes(
         raise InputError(f"scan takes the path of a folder or a manifest, not a {source.name}")
     if source.path and source.is_folder:
         tasks, notes = tasks_in(source.path.resolve(), options, out, fit=fit)
+    elif source.path and not fit and not is_manifest(source) and _is_table(source, options):
+        tasks, notes = genes_in_table(source, root_of(source), options), []
     else:
-        tasks, notes = tasks_of(source), []
+        tasks, notes = tasks_of(source, options)
+    if own := options.tree is not None and sum(task.tree is not None for task in tasks):
+        notes.append(f"Genes with a tree of their own, which is used in place of --tree: {own:,}.")
     if fit:
         tasks = [replace(t, results=() if t.alignment else t.results, refits=True) for t in tasks]
     return tasks, notes
+
+
+def _is_table(source: Source, options: Options) -> bool:
+    adapter = adapter_of(source, options)
+    return adapter is not None and adapter.priority < 0
 
 
 def _readers(tasks: Sequence[Task], options: Options) -> Iterator[Adapter | None]:

@@ -18,7 +18,8 @@ from ..io.json import dumps
 from ..options import Options, RuleOptions
 from ..phylo.tree import Tree
 from ..pipeline.file_names import declared
-from .task import Task, listing
+from ..pipeline.unread import listing
+from .task import Task
 
 _PRESENTATION = ("cli", "output")
 

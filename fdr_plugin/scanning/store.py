@@ -20,8 +20,9 @@ from ..evidence.sites import SiteEvidence
 from ..io.json import dumps
 from ..output.gene_view import GeneView
 from ..output.record import AS_IN_EVIDENCE
-from ..output.scan_folder import LOCK, OWN_FILES, STORE, ScanFolder
+from ..output.scan_folder import OWN_FILES, STORE, ScanFolder
 from ..posterior.inference import GeneSummary
+from .lock import locked
 
 _FACTS = ["kind", *(name for name in AS_IN_EVIDENCE if name not in ("gene", "lrt", "source"))]
 FORMAT = 1
@@ -146,12 +147,12 @@ class Store:
 def open_store(folder: Path) -> Iterator[Store]:
     """Hold the folder against other scans. The system lets go of it if this one is killed."""
     path = folder / STORE
-    with _locked(folder):
+    with locked(folder):
         taken = [name for name in OWN_FILES if (folder / name).exists()]
         if taken and not path.exists() and not _was_a_scan(folder):
             raise InputError(f"{folder / taken[0]}: is not from a scan; choose another --out")
         try:
-            with closing(sqlite3.connect(path)) as connection:
+            with closing(_connect(path, "rwc")) as connection:
                 _prepare(connection, path)
                 yield Store(connection)
         except sqlite3.OperationalError as error:
@@ -163,12 +164,11 @@ def open_store(folder: Path) -> Iterator[Store]:
 
 
 def stored_view(scan: ScanFolder, gene: str) -> GeneView | None:
-    """None if the store is gone or in use, or if a later scan has changed the gene in it."""
+    """None if the store is gone, or if a later scan has changed the gene in it."""
     if gene not in scan.views:
         return None
-    address = f"{(scan.folder / STORE).absolute().as_uri()}?mode=ro"
     try:
-        with closing(sqlite3.connect(address, uri=True, timeout=0)) as connection:
+        with closing(_connect(scan.folder / STORE, "ro")) as connection:
             stored = Store(connection).get(gene, "view")
     except sqlite3.Error:
         return None
@@ -183,25 +183,13 @@ def _was_a_scan(folder: Path) -> bool:
     return True
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: is a file; --out takes a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        held = FileLock(folder / LOCK).acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            f"{folder}: another scan is writing here; wait for it, or choose another --out"
-        ) from None
-    with held:
-        yield
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    # The folder has a lock of its own, and some file systems refuse SQLite's.
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}&nolock=1", uri=True)
 
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
-    # Keeping SQLite's own lock saves taking it again for every gene that is read.
+    # This saves checking for other writers before every gene that is read.
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     [(found,)] = connection.execute("PRAGMA user_version")
     if found not in (0, FORMAT):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..codon.models import MODELS
+from ..evidence.sites import SiteEvidence
 from ..io.source import as_text
 from ..pipeline.file_names import declared, without_endings
 
@@ -23,6 +24,8 @@ class Task:
     tree: Path | None = None
     refits: bool = False
     """Whether to fit the data of the results again."""
+    evidence: tuple[SiteEvidence, ...] = ()
+    """The gene's fits, where they come from a table that many genes share."""
     problem: str | None = None
     """Why the gene cannot be run, where that is plain from the file names."""
 
@@ -32,7 +35,7 @@ class Task:
 
     @property
     def is_fit(self) -> bool:
-        return self.refits or not self.results
+        return self.refits or not (self.results or self.evidence)
 
     def shorten(self, text: str | Path) -> str:
         return str(text).replace(f"{self.root}{os.sep}", "")
@@ -47,12 +50,3 @@ def without_model(gene: str) -> str:
     """GENE of GENE_M8 or GENE-null. Such an ending may also be part of a gene's own name."""
     tags = "|".join(map(re.escape, (*declared("tags"), *_TAGS)))
     return re.sub(rf"(?<=.)(?:[._-](?:{tags}))+$", "", gene, flags=re.I)
-
-
-def listing(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files and the subfolders that are not hidden, by name."""
-    with os.scandir(folder) as entries:
-        shown = [entry for entry in entries if not entry.name.startswith((".", "~$", "__MACOSX"))]
-    shown.sort(key=lambda entry: entry.name)
-    files = [folder / entry.name for entry in shown if not entry.is_dir()]
-    return files, [folder / entry.name for entry in shown if entry.is_dir()]

@@ -83,7 +83,9 @@ def _record(job: Job, options: Options) -> Record:
     options = replace(options, alignment=alignment, tree=task.tree or options.tree, jobs=1)
     # Finding the sources reads them too, and a Source reads its file only once.
     with recording_reads() as read:
-        found = read_fits(claims_of(task, options), options, to_fit=task.is_fit)
+        found = list(task.evidence) or read_fits(
+            claims_of(task, options), options, to_fit=task.is_fit
+        )
         [evidence] = completed([_only_fit(found, task)], [options])
         family, method, decision = select_sites(evidence, options)
         summary = study_summary(family, options)
@@ -99,7 +101,9 @@ def _record(job: Job, options: Options) -> Record:
     return record_of(
         replace(family, gene=task.gene, notes=notes, columns=columns),
         # Unknown columns mean that the alignment was looked for, anywhere, and may yet turn up.
-        stamp="null" if family.sites is None else stamp_of(task, job.key, read, before),
+        stamp="null"
+        if family.sites is None or task.evidence
+        else stamp_of(task, job.key, read, before),
         summary=summary,
         q_values=q_values,
         view=view,

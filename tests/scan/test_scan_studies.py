@@ -81,6 +81,8 @@ def test_only_what_changed_is_fitted_again(alignments, out):
 
 
 def test_a_species_tree_is_pruned_and_watched(alignments, out):
+    for own in alignments.glob("*.nwk"):
+        own.unlink()
     tree = alignments / "species.nwk"
     tree.write_text("((t1,t2),(t3,other),(t4,t5));")
     result = scan(alignments, out=out, tree=tree, posterior="beb")
@@ -253,7 +255,7 @@ def test_a_bad_manifest_is_refused(tmp_path, out, text, message):
 
 def test_failures_are_counted_by_reason(study, out):
     folder = study({"a.json": FEL})
-    for name, text in {"b.json": "", "c.json": "", "d.json": "{}"}.items():
+    for name, text in {"b.json": "", "c.json": "", "d.json": "{ cut"}.items():
         (folder / name).write_text(text)
     assert [count for count, _ in scan(folder, out=out).failures_by_reason()] == [2, 1]
 
