@@ -6,7 +6,7 @@ from functools import cached_property
 from ..core.arrays import Floats, Ints
 from .alignment import CodonAlignment
 from .frequencies import CodonFrequencies
-from .kernel.likelihood import Likelihood
+from .likelihood import Likelihood
 from .mixture import Mixture, SiteClasses, mix
 from .rates import RateMatrix
 from .topology import Topology

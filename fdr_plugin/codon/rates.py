@@ -41,9 +41,11 @@ class RateMatrix:
         # Where a gene has one codon only, nothing flows, and any unit of time will do.
         self._flows: Floats = flows + (1e-12 if flows.any() else 1)
 
-    def generator(self, kappa: float, omega: float) -> Floats:
+    def generator(self, kappa: float, omega: float | Floats) -> Floats:
+        """One matrix for each omega."""
         size = len(self.equilibrium)
-        return (np.array([1, kappa, omega, kappa * omega]) @ self._parts).reshape(size, size)
+        silent, replacing = np.dot([1, kappa], self._parts.reshape(2, 2, -1)).reshape(2, size, size)
+        return silent + np.multiply.outer(omega, replacing)
 
     def islands(self) -> Bools:
         """Islands x codons: the sets of codons within which changes can lead from any to any."""
@@ -65,10 +67,10 @@ class RateMatrix:
         background, marked = (self.flows(kappa, omega).sum() for omega in mean_omegas)
         return lengths / np.where(foreground, marked, background)
 
-    def slopes(self, kappa: float, omega: float, by_entry: Floats) -> tuple[float, float]:
-        """Turn a gradient by the generator's entries into slopes by kappa and by omega."""
-        by_part = self._parts @ by_entry.ravel()
-        return by_part[1] + omega * by_part[3], by_part[2] + kappa * by_part[3]
+    def slopes(self, kappa: float, omegas: Floats, by_entry: Floats) -> tuple[float, Floats]:
+        """Turn a gradient by the generators' entries into slopes by kappa and by each omega."""
+        by_part = (self._parts @ by_entry.reshape(omegas.size, -1).T).reshape(4, *omegas.shape)
+        return float((by_part[1] + omegas * by_part[3]).sum()), by_part[2] + kappa * by_part[3]
 
 
 def _fixation_factors(code: GeneticCode, frequencies: CodonFrequencies) -> Floats:

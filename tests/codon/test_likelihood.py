@@ -7,9 +7,9 @@ from scipy.linalg import expm
 from fdr_plugin.codon.fitted import FittedModel
 from fdr_plugin.codon.fitting.surface import Point, Problem, Surface
 from fdr_plugin.codon.frequencies import FITTED_SCHEMES, observed_frequencies
-from fdr_plugin.codon.kernel import likelihood as likelihood_module
-from fdr_plugin.codon.kernel.likelihood import Likelihood
-from fdr_plugin.codon.kernel.transitions import Transitions
+from fdr_plugin.codon.kernel import kernel
+from fdr_plugin.codon.kernel.transitions import transition_matrices
+from fdr_plugin.codon.likelihood import Likelihood
 from fdr_plugin.codon.mixture import Mixture
 from fdr_plugin.codon.models import MODELS
 from fdr_plugin.codon.topology import Topology
@@ -75,7 +75,9 @@ def test_transition_matrices_hold_from_tiny_to_saturated_branches(omega):
     generator = model_at("M0", *gene_with_gaps()).rates.generator(2, omega)
     times = np.array([0, 1e-8, 0.3, 40, 5000])
     expected = [expm(generator * time).T for time in times]
-    np.testing.assert_allclose(Transitions(generator, times).matrices, expected, atol=1e-6)
+    np.testing.assert_allclose(
+        transition_matrices(generator[None], times, np.float64)[0], expected, atol=1e-6
+    )
 
 
 def surface_of(name, taxa, *, fixed):
@@ -123,7 +125,8 @@ def test_merging_the_classes_of_a_u_shaped_beta_changes_nothing(name, monkeypatc
 
 
 def test_the_gradient_is_the_same_when_memory_is_short(monkeypatch):
+    monkeypatch.setattr(kernel, "_BYTES_A_BATCH", 1)
     _, surface, angles = surface_of("M8", 20, fixed=False)
-    monkeypatch.setattr(likelihood_module, "_KEPT_BYTES", 5_000_000)
+    monkeypatch.setattr(kernel, "_KEPT_BYTES", 5_000_000)
     _, frugal, _ = surface_of("M8", 20, fixed=False)
     np.testing.assert_allclose(frugal(angles)[1], surface(angles)[1], rtol=1e-9)

@@ -7,7 +7,7 @@ from ...core.gene_test import likelihood_ratio_test
 from ..alignment import CodonAlignment
 from ..fitted import FittedModel
 from ..frequencies import CodonFrequencies
-from ..kernel.likelihood import Likelihood
+from ..likelihood import Likelihood
 from ..models import MODELS, Model
 from ..rates import RateMatrix
 from ..topology import Topology

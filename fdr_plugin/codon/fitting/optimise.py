@@ -15,6 +15,9 @@ Objective = Callable[[Floats], tuple[float, Floats]]
 Preconditioner = Callable[[Floats], Floats]
 """Multiplies a gradient by an estimate of the inverse curvature."""
 
+# By the square root of a length, per site: 4 if every change were seen, 2 on an empty branch.
+BRANCH_CURVATURE = 2.8
+
 _MEMORY = 40
 _RENEWAL = 15
 _LONGEST_STEP = 0.25

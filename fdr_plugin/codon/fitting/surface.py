@@ -5,10 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.arrays import Floats
-from ..kernel.likelihood import Likelihood
+from ..likelihood import Likelihood
 from ..mixture import Mixture
 from ..models import Model, Parameter
-from .optimise import Angles, Preconditioner, inverse_information, maximise, site_scores
+from .optimise import (
+    BRANCH_CURVATURE,
+    Angles,
+    Preconditioner,
+    inverse_information,
+    maximise,
+    site_scores,
+)
 
 LENGTH = Parameter("length", 1e-9, 50)
 KAPPA = Parameter("kappa", 1e-4, 999, logarithmic=True)
@@ -126,7 +133,7 @@ class Surface:
             lambda move: problem.by_pattern(self.point(angles + move @ axes)), np.zeros(len(axes))
         )
         inverse = inverse_information(scores, problem.likelihood.pattern_counts, pulls)
-        variance = 1 / (_BRANCH_CURVATURE * problem.n_sites * LENGTH.high)
+        variance = 1 / (BRANCH_CURVATURE * problem.n_sites * LENGTH.high)
 
         def precondition(gradient: Floats) -> Floats:
             direction: Floats = inverse @ (axes @ gradient) @ axes
@@ -135,10 +142,6 @@ class Surface:
             return direction
 
         return precondition
-
-
-# By the square root of a length, per site: 4 if every change were seen, 2 on an empty branch.
-_BRANCH_CURVATURE = 2.8
 
 
 def highest(problem: Problem, starts: list[Point], tolerance: float) -> Point:

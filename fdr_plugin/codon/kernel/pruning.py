@@ -1,164 +1,149 @@
-"""Felsenstein's pruning for one class of sites, and its reverse pass.
+"""Felsenstein's pruning for several classes of sites at once, and two passes back down the tree.
 
-Each node keeps one row per distinct pattern of the tips below it. A polytomy is taken as a chain
-of two-way joins with no branch between them.
+NumPy and not Numba, whose start-up costs as much as a whole fit of a usual gene.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Ints
-from ..alignment import CodonAlignment
-from ..topology import Topology
+from .plan import Node, Plan, Step
 
-_TIPS_BETWEEN_RESCALINGS = 16
-_TINY = 1e-290
-
-
-@dataclass(eq=False)
-class _Link:
-    """Which row of a child each row of its parent uses."""
-
-    child: int
-    rows: Ints
-    child_rows: int
-    states: int
-
-    @cached_property
-    def _cells(self) -> Ints:
-        return (self.rows[:, None] * self.states + np.arange(self.states)).ravel()
-
-    def gather(self, messages: list[Floats], out: Floats) -> Floats:
-        # Any mode but the default writes straight into `out`.
-        return messages[self.child].take(self.rows, 0, out[: len(self.rows)], "clip")
-
-    def add_up(self, by_parent_row: Floats) -> Floats:
-        total = np.bincount(self._cells, by_parent_row.ravel(), self.child_rows * self.states)
-        return np.asarray(total, dtype=np.float64).reshape(-1, self.states)
-
-
-@dataclass(frozen=True, eq=False)
-class _Join:
-    left: _Link
-    right: _Link
-    branch: int | None
-    """The branch above; None inside a polytomy and at the root."""
-    rescaled_rows: Ints | None
-    """Where the join rescales, the row of each site."""
-
-
-@dataclass(eq=False)
-class Trace:
-    """What a forward pass leaves for the reverse pass. It can be filled again and again."""
-
-    messages: list[Floats]
-    scales: dict[int, Floats]
-    root: Floats
+Reals = NDArray[Any]
+"""In single or in double precision."""
+Precision = type[np.float32] | type[np.float64]
 
 
 class Pruner:
-    def __init__(self, data: CodonAlignment, topology: Topology) -> None:
-        self._states = data.gap
-        self._tip_fits: list[Floats] = []
-        self._joins: list[_Join] = []
-        # For each finished node: its message, the row of each site, and its unscaled tips.
-        nodes: dict[int, tuple[int, Ints, int]] = {}
-        self._sizes: list[int] = []
-        for tip, symbols in enumerate(data.symbols):
-            # A tip's rows are the sense codons, and then the ambiguous symbols that it uses.
-            used = np.bincount(symbols, minlength=data.gap) > 0
-            used[: data.gap] = True
-            self._tip_fits.append(data.fits[data.gap : len(used)][used[data.gap :]].astype(float))
-            self._sizes.append(int(used.sum()))
-            nodes[tip] = tip, (used.cumsum() - 1)[symbols], 1
-        root = len(topology.parents)
-        for node, children in enumerate(topology.children):
-            if children:
-                joined = nodes.pop(children[0])
-                for child in children[1:]:
-                    branch = node if child == children[-1] and node != root else None
-                    joined = self._join(joined, nodes.pop(child), branch)
-                nodes[node] = joined
-        _, self.pattern_of_site, _ = nodes[root]
-        self.pattern_counts = np.bincount(self.pattern_of_site).astype(float)
-        self._site_of_pattern = np.empty(len(self.pattern_counts), dtype=np.intp)
-        self._site_of_pattern[self.pattern_of_site] = np.arange(data.n_sites)
-        self._scratch = np.empty((3, len(self.pattern_counts), self._states))
+    """Fill `matrices`, then call `forward`. Arrays have classes on their first axis."""
 
-    def _join(
-        self, left: tuple[int, Ints, int], right: tuple[int, Ints, int], branch: int | None
-    ) -> tuple[int, Ints, int]:
-        left_size, right_size = self._sizes[left[0]], self._sizes[right[0]]
-        pairs, rows = np.unique(left[1] * right_size + right[1], return_inverse=True)
-        tips = left[2] + right[2]
-        rescales = tips >= _TIPS_BETWEEN_RESCALINGS
-        self._joins.append(
-            _Join(
-                _Link(left[0], pairs // right_size, left_size, self._states),
-                _Link(right[0], pairs % right_size, right_size, self._states),
-                branch,
-                rows if rescales else None,
-            )
-        )
-        self._sizes.append(len(pairs))
-        return len(self._sizes) - 1, rows, 1 if rescales else tips
+    def __init__(self, plan: Plan, classes: int, precision: Precision) -> None:
+        self._plan, self._precision, self._classes = plan, precision, classes
+        self._tiny = np.finfo(precision).tiny * 1e3
+        self._table = np.empty((classes, plan.n_rows, plan.states), precision)
+        self._table[:, plan.ones] = 1
+        self.matrices = self._table[:, : plan.ones].reshape(classes, -1, plan.states, plan.states)
+        """`[k, slot, j, i]` is the probability of going from i to j."""
+        self._scales = np.empty((classes, plan.n_rows), precision)
+        self._logs = np.zeros((classes, plan.n_rows))
+        self._widest = max(step.sides.shape[1] for step in plan.steps)
+        self._pairs = np.empty(classes * 2 * self._widest * plan.states, precision)
+        self._ones = np.ones(plan.states, precision)
 
-    @property
-    def trace_bytes(self) -> int:
-        return sum(self._sizes) * self._states * 8
-
-    def new_trace(self) -> Trace:
-        block = np.empty((sum(self._sizes), self._states))
-        return Trace(np.split(block, np.cumsum(self._sizes)[:-1]), {}, np.empty(0))
-
-    def forward(self, matrices: Floats, equilibrium: Floats, trace: Trace) -> Floats:
-        """The log-likelihood of each pattern."""
-        messages = trace.messages
-        for tip, fits in enumerate(self._tip_fits):
-            if len(fits):
-                messages[tip][: self._states] = matrices[tip]
-                np.dot(fits, matrices[tip], out=messages[tip][self._states :])
+    def forward(self, root: Floats) -> Floats:
+        """Each pattern's log-likelihood, given the frequencies at the root."""
+        plan, table = self._plan, self._table
+        for tip in plan.partly_known:
+            table[:, tip.rows] = tip.fits.astype(self._precision) @ self.matrices[:, tip.slot]
+        for step in plan.steps:
+            below, right = self._sides(step)
+            below *= right
+            total = below @ self._ones + self._tiny
+            below *= np.divide(1, total, out=self._scales[:, step.rows])[..., None]
+            self._logs[:, step.rows] = self._logs.take(step.sides, 1).sum(axis=1) + np.log(total)
+            if step.slots is None:
+                table[:, step.rows] = below
             else:
-                messages[tip] = matrices[tip]
-        log_scale = np.zeros(len(self.pattern_counts))
-        first, second, _ = self._scratch
-        for node, join in enumerate(self._joins, len(self._tip_fits)):
-            below = join.left.gather(messages, messages[node] if join.branch is None else first)
-            below *= join.right.gather(messages, second)
-            if join.rescaled_rows is not None:
-                scale = trace.scales[node] = 1 / (np.dot(below, equilibrium) + _TINY)
-                below *= scale[:, None]
-                log_scale -= np.log(scale)[join.rescaled_rows[self._site_of_pattern]]
-            if join.branch is not None:
-                np.dot(below, matrices[join.branch], out=messages[node])
-        trace.root = np.dot(messages[-1], equilibrium) + _TINY
-        return np.log(trace.root) + log_scale
+                out = _by_join(table[:, step.rows], step)
+                np.matmul(_by_join(below, step), self.matrices[:, step.slots], out=out)
+        rows = plan.steps[-1].rows
+        self._root = root.astype(self._precision)
+        self._at_root = table[:, rows] @ self._root + self._tiny
+        return np.log(self._at_root) + self._logs[:, rows]
 
-    def backward(
-        self, matrices: Floats, equilibrium: Floats, trace: Trace, weights: Floats, out: Floats
-    ) -> None:
-        """Write to `out` the gradient, by `matrices`, of the weighted sum of `forward`."""
-        messages = trace.messages
-        first, second, third = self._scratch
-        pending = {len(messages) - 1: np.outer(weights / trace.root, equilibrium)}
-        for node, join in reversed(list(enumerate(self._joins, len(self._tip_fits)))):
-            by_below = pending.pop(node)
-            left, right = join.left.gather(messages, first), join.right.gather(messages, second)
-            if join.rescaled_rows is not None:
-                by_below *= trace.scales[node][:, None]
-            if join.branch is not None:
-                below = np.multiply(left, right, out=third[: len(left)])
-                np.dot(below.T, by_below, out=out[join.branch])
-                by_below = np.dot(by_below, matrices[join.branch].T, out=below)
-            left *= by_below
-            right *= by_below
-            for link, by_row in ((join.left, right), (join.right, left)):
-                by_child = link.add_up(by_row)
-                if link.child >= len(self._tip_fits):
-                    pending[link.child] = by_child
-                else:
-                    out[link.child] = by_child[: self._states]
-                    if len(fits := self._tip_fits[link.child]):
-                        out[link.child] += np.dot(fits.T, by_child[self._states :])
+    def _sides(self, step: Step) -> tuple[Reals, Reals]:
+        size = step.sides.shape[1]
+        pairs = self._pairs[: self._classes * 2 * size * self._plan.states]
+        pairs = pairs.reshape(2, self._classes, size, -1)
+        for side, out in zip(step.sides, pairs, strict=True):
+            self._table.take(side, 1, out, "clip")  # Any mode but the default writes straight in.
+        return pairs[0], pairs[1]
+
+    def backward(self, weights: Floats, scratch: "Scratch") -> Reals:
+        """The gradient, by `matrices`, of the weighted sum of what `forward` gave."""
+        plan, sums, totals = self._plan, self._plan.sums, scratch.totals[: self._classes]
+        by_matrix = scratch.by_matrix[: self._classes]
+        for step, tables in zip(reversed(plan.steps), reversed(sums.tables), strict=True):
+            if step is plan.steps[-1]:
+                by_below = (weights / self._at_root).astype(self._precision)[..., None] * self._root
+            else:
+                by_below = totals.take(sums.place[step.rows], 1, mode="clip")
+            by_below *= self._scales[:, step.rows, None]
+            left, right = self._sides(step)
+            size = left.shape[1]
+            terms = scratch.terms(self._classes, 2 * size + 1)
+            if step.slots is not None:
+                below = _by_join(np.multiply(left, right, out=terms[:, :size]), step)
+                by_join = _by_join(by_below, step)
+                np.matmul(below.swapaxes(2, 3), by_join, out=by_matrix[:, step.slots])
+                np.matmul(by_join, self.matrices[:, step.slots].swapaxes(2, 3), out=below)
+                by_below = terms[:, :size]
+            np.multiply(by_below, left, out=terms[:, size:-1])
+            np.multiply(by_below, right, out=terms[:, :size])
+            terms[:, -1] = 0
+            for places, table in tables:
+                np.add.reduce(terms.take(table, 1, mode="clip"), axis=1, out=totals[:, places])
+        tip_rows = sums.place[: plan.n_tips * plan.states].reshape(plan.n_tips, -1)
+        for by_class, total in zip(by_matrix, totals, strict=True):
+            total.take(tip_rows, 0, by_class[: plan.n_tips], "clip")
+        for tip in plan.partly_known:
+            by_matrix[:, tip.slot] += tip.fits.T @ totals[:, sums.place[tip.rows]]
+        return by_matrix
+
+    def around(self) -> Iterator[tuple[int, Reals, Reals]]:
+        """After `forward`: each branch, with the vectors above and below it, parents first.
+
+        Both are classes x patterns x codons. `(above * (below @ matrix)).sum(-1)` is 1 for the
+        branch's own matrix, and so for any other it is the ratio of the likelihoods.
+        """
+        root = self._plan.root
+        above = np.broadcast_to(self._root, (*self._at_root.shape, len(self._root)))
+        waiting = [(root, np.arange(root.size), above / self._at_root[..., None])]
+        while waiting:
+            node, rows, above = waiting.pop()
+            if not node.children:
+                assert node.branch is not None
+                below = self._fits.take(node.symbols[rows], 0)
+                yield node.branch, above, np.broadcast_to(below, above.shape)
+                continue
+            under = [link[rows] for link in node.links]
+            left, right = map(self._messages, node.children, under)
+            scales = self._scales.take(node.rows[rows], 1)[..., None]
+            right *= scales
+            if node.branch is not None:
+                yield node.branch, above, left * right
+                matrices = self.matrices[:, self._plan.slot_of_branch[node.branch]]
+                above = above @ matrices.swapaxes(1, 2)
+            left *= scales
+            sides = zip(node.children, under, (above * right, above * left), strict=True)
+            # With the lower child on top, few wait at any time.
+            waiting += sorted(sides, key=lambda side: -side[0].height)
+
+    def _messages(self, node: Node, rows: Ints) -> Reals:
+        return self._table.take(node.rows[rows], 1, mode="clip")
+
+    @cached_property
+    def _fits(self) -> Reals:
+        return self._plan.fits.astype(self._precision)
+
+
+class Scratch:
+    """Room for one reverse pass at a time."""
+
+    def __init__(self, plan: Plan, classes: int, precision: Precision) -> None:
+        self._states = states = plan.states
+        self.totals = np.zeros((classes, plan.sums.size, states), precision)
+        self.by_matrix = np.empty((classes, plan.ones // states, states, states), precision)
+        widest = max(step.sides.size for step in plan.steps) + 1
+        self._terms = np.empty(classes * widest * states, precision)
+
+    def terms(self, classes: int, rows: int) -> Reals:
+        return self._terms[: classes * rows * self._states].reshape(classes, rows, -1)
+
+
+def _by_join(rows: Reals, step: Step) -> Reals:
+    return rows.reshape(len(rows), step.joins, -1, rows.shape[-1])

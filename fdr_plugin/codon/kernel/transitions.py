@@ -1,8 +1,8 @@
-"""Transition probabilities for many branches at once, and their exact gradient.
+"""Transition probabilities for many classes and branches at once, and their exact gradient.
 
 With R = I + Q/m, exp(Qt) is a Poisson(mt) mixture of the powers of R (uniformisation). The
-powers serve every branch, so all branches cost one thin matrix product. No term is negative, so
-the tiny probabilities of multiple changes on short branches keep their precision.
+powers serve every branch, so all branches cost one thin matrix product, where SciPy's `expm` takes
+several square ones each. No term is negative, so tiny probabilities keep their precision.
 """
 
 import math
@@ -10,65 +10,84 @@ import math
 import numpy as np
 
 from ...core.arrays import Floats, Ints
+from .pruning import Reals
 
 # A branch with more expected jumps than this is halved until it fits, then squared back.
-_MOST_JUMPS = 3.0
-_TRUNCATION = 1e-11
-_LEAST_TERMS = 8
+_MOST_JUMPS = 4.0
+# By the bytes of a number: the error allowed in the series, and the fewest terms.
+_SERIES = {4: (1e-6, 6), 8: (1e-11, 8)}
+# Single precision cannot hold the product of two smaller probabilities.
+_FLOOR = {4: 1e-16, 8: 0.0}
 
 
 class Transitions:
-    """`matrices[b, j, i]` is the probability of going from i to j in `times[b]`."""
+    """`matrices[k, b, j, i]` is the probability of going from i to j in class k and `times[b]`."""
 
-    def __init__(self, generator: Floats, times: Floats, out: Floats | None = None) -> None:
-        size = len(generator)
-        self._pace = max(-float(generator.diagonal().min()), 1e-300)
+    def __init__(self, generators: Floats, times: Floats, out: Reals) -> None:
+        classes, size, _ = generators.shape
+        pace = np.maximum(-generators.diagonal(axis1=1, axis2=2).min(axis=1), 1e-300)
+        self._pace = pace[:, None]
         jumps = self._pace * times
-        self._halvings = np.ceil(np.log2(np.maximum(jumps / _MOST_JUMPS, 1))).astype(int)
+        self._halvings = np.ceil(np.log2(np.maximum(jumps / _MOST_JUMPS, 1)))
         jumps = jumps / 2.0**self._halvings
-        terms = _terms_needed(float(jumps.max()))
+        terms, floor = _terms_needed(float(jumps.max()), out.itemsize), _FLOOR[out.itemsize]
 
-        self._powers = np.empty((terms, size, size))
-        self._powers[0] = np.eye(size)
-        self._powers[1] = self._powers[0] + generator.T / self._pace
-        for power in range(2, terms):
-            np.dot(self._powers[power - 1], self._powers[1], out=self._powers[power])
+        powers = self._powers = np.empty((classes, terms, size, size), out.dtype)
+        powers[:, 0] = np.eye(size)
+        powers[:, 1] = generators.swapaxes(1, 2) / pace[:, None, None] + np.eye(size)
+        powers[:, :2] += floor
+        stacked, known = powers.reshape(classes, -1, size), 1
+        while known < terms - 1:
+            more = min(known, terms - 1 - known)
+            new = stacked[:, (known + 1) * size : (known + 1 + more) * size]
+            np.matmul(stacked[:, size : (more + 1) * size], powers[:, known], out=new)
+            known += more
 
-        ratios = np.empty((len(times), terms))
-        ratios[:, 0] = np.exp(-jumps)
-        ratios[:, 1:] = jumps[:, None] / np.arange(1, terms)
-        self._poisson = ratios.cumprod(axis=1)
+        ratios = jumps[..., None] / np.maximum(np.arange(terms), 1)
+        ratios[..., 0] = np.exp(-jumps)
+        poisson = ratios.cumprod(axis=2)
+        self._poisson = np.where(poisson > floor, poisson, 0).astype(out.dtype)
 
-        self.matrices = np.empty((len(times), size, size)) if out is None else out
-        flat = self.matrices.reshape(len(times), -1)
-        np.matmul(self._poisson, self._powers.reshape(terms, -1), out=flat)
-        self._squared: list[tuple[Ints, Floats]] = []
-        for level in range(self._halvings.max()):
-            branches = np.flatnonzero(self._halvings > level)
-            halves = self.matrices[branches]
-            self.matrices[branches] = halves @ halves
-            self._squared.append((branches, halves))
+        self.matrices = out
+        np.matmul(self._poisson, _flat(powers), out=_flat(out))
+        self._squared: list[tuple[tuple[Ints, ...], Reals]] = []
+        for level in range(int(self._halvings.max())):
+            long = np.nonzero(self._halvings > level)
+            halves = out[long]
+            out[long] = halves @ halves
+            self._squared.append((long, halves))
 
-    def backward(self, by_matrix: Floats) -> tuple[Floats, Floats]:
-        """From a gradient by `matrices`, which is used up, those by the generator and the times."""
-        for branches, halves in reversed(self._squared):
-            outer, turned = by_matrix[branches], halves.transpose(0, 2, 1)
-            by_matrix[branches] = outer @ turned + turned @ outer
-        flat = by_matrix.reshape(len(by_matrix), -1)
-        by_poisson = flat @ self._powers.reshape(len(self._powers), -1).T
-        by_jumps = (self._poisson[:, :-1] * np.diff(by_poisson, axis=1)).sum(axis=1)
+    def backward(self, by_matrix: Reals) -> tuple[Floats, Floats]:
+        """From a gradient by `matrices`, which is used up, those by generators and times."""
+        for long, halves in reversed(self._squared):
+            outer, turned = by_matrix[long], halves.swapaxes(1, 2)
+            by_matrix[long] = outer @ turned + turned @ outer
+        powers, flat = self._powers, _flat(by_matrix)
+        classes, terms, size, _ = powers.shape
+        by_poisson = flat @ _flat(powers).swapaxes(1, 2)
+        by_jumps = (self._poisson[..., :-1] * np.diff(by_poisson)).sum(axis=2, dtype=float)
 
-        by_power = (self._poisson.T @ flat).reshape(self._powers.shape)
-        step = self._powers[1].T
-        for power in range(len(by_power) - 1, 1, -1):
-            by_power[power - 1] += np.dot(by_power[power], step)
-        size = len(step)
-        by_step = by_power[1:].reshape(-1, size).T @ self._powers[:-1].reshape(-1, size)
-        return by_step / self._pace, by_jumps * self._pace / 2.0**self._halvings
+        by_power = (self._poisson.swapaxes(1, 2) @ flat).reshape(powers.shape)
+        step = np.ascontiguousarray(powers[:, 1].swapaxes(1, 2))
+        for power in range(terms - 1, 1, -1):
+            by_power[:, power - 1] += by_power[:, power] @ step
+        by_step = by_power[:, 1:].reshape(classes, -1, size).swapaxes(1, 2)
+        by_step = by_step @ powers[:, :-1].reshape(classes, -1, size)
+        by_times = by_jumps * self._pace / 2.0**self._halvings
+        return by_step / self._pace[..., None], by_times.sum(axis=0)
 
 
-def _terms_needed(jumps: float) -> int:
-    terms = _LEAST_TERMS
-    while jumps**terms / math.factorial(terms) > _TRUNCATION:
+def transition_matrices(generators: Floats, times: Floats, precision: type = np.float32) -> Reals:
+    out: Reals = np.empty((len(generators), len(times), *generators.shape[1:]), precision)
+    return Transitions(generators, times, out).matrices
+
+
+def _flat(matrices: Reals) -> Reals:
+    return matrices.reshape(*matrices.shape[:2], -1)
+
+
+def _terms_needed(jumps: float, itemsize: int) -> int:
+    error, terms = _SERIES[itemsize]
+    while jumps**terms / math.factorial(terms) > error:
         terms += 1
     return terms

@@ -1,0 +1,43 @@
+"""Spreads one large gene's work over the cores, by threads: NumPy lets go of the interpreter."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from typing import TypeVar
+
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_confined: ContextVar[bool] = ContextVar("confined", default=False)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """For a worker, whose siblings have the other cores."""
+    token = _confined.set(True)
+    try:
+        yield
+    finally:
+        _confined.reset(token)
+
+
+def usable_cores() -> int:
+    if _confined.get():
+        return 1
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_threads(
+    function: Callable[[_Item], _Result], items: Sequence[_Item], most: int
+) -> list[_Result]:
+    """`map`, on at most that many cores."""
+    threads = min(most, len(items), usable_cores())
+    if threads <= 1:
+        return list(map(function, items))
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(threads)
+    try:
+        futures = [pool.submit(copy_context().run, function, item) for item in items]
+        return [future.result() for future in futures]
+    finally:
+        pool.shutdown(cancel_futures=True)
