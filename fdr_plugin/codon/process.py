@@ -16,6 +16,8 @@ from .mixture import SiteClasses
 _C, _G = BASES.index("C"), BASES.index("G")
 # Codons that were seen count as if this many more had been, made of the same bases.
 _UNSEEN_CODONS = 10
+# Added to each codon's count and to its expectation, so that chance does not pass for a preference.
+_USAGE_DOUBT = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +64,12 @@ class Changes:
         return np.array([hit[..., 0], hit[..., 2]])
 
 
-def terms_for(changes: Changes, code: GeneticCode, root: Floats) -> list[Term]:
-    by_position = np.array([np.bincount(each, root, 4) for each in codon_bases(code).T])
-    shares = by_position.mean(axis=0)
-    # Where a protein's make-up and codon usage hold, changes flow towards the commoner codons.
-    expected = base_products(code, np.tile(shares, (3, 1)))
-    synonyms = ~changes.replaces
-    make_up = np.log((synonyms @ root) / (synonyms @ expected))
-    usage = np.log(root / expected) - make_up
+def terms_for(changes: Changes, code: GeneticCode, counts: Floats) -> list[Term]:
+    shares = _base_shares(code, counts).mean(axis=0)
+    # How much commoner a codon is than its bases make it, among its synonyms.
+    plain, synonyms = base_products(code, np.tile(shares, (3, 1))), ~changes.replaces
+    expected = plain * (synonyms @ counts) / (synonyms @ plain)
+    usage = np.log((counts + _USAGE_DOUBT) / (expected + _USAGE_DOUBT))
     return [
         Term("transition", changes.transition.any(axis=2), 1, 1.5),
         *(
@@ -83,27 +83,26 @@ def terms_for(changes: Changes, code: GeneticCode, root: Floats) -> list[Term]:
         Term("CpG", changes.within_cpg, 0.5, 1.2),
         Term("double", changes.double, np.log(0.01), 1.2),
         Term("triple", changes.triple, np.log(0.001), 1.2),
-        Term("make-up", (make_up - make_up[:, None]) / 2, 0.5, 0.5),
-        Term("usage", (usage - usage[:, None]) / 2, 0.5, 0.5),
+        Term("codon usage", (usage - usage[:, None]) / 2, 0.5, 0.7),
     ]
 
 
-def root_frequencies(data: CodonAlignment) -> Floats:
-    """Those observed, smoothed so that no codon is impossible."""
-    counts = np.bincount(data.symbols.ravel(), minlength=data.gap)[: data.gap] / len(data.names)
-    bases = np.array([np.bincount(each, counts, 4) + 1 for each in codon_bases(data.code).T])
-    smooth = base_products(data.code, bases)
-    counts = counts + _UNSEEN_CODONS * smooth / smooth.sum()
-    return np.asarray(counts / counts.sum())
+def _base_shares(code: GeneticCode, counts: Floats) -> Floats:
+    """Codon position x TCAG."""
+    bases = np.array([np.bincount(each, counts, 4) + 1 for each in codon_bases(code).T])
+    return np.asarray(bases / bases.sum(axis=1, keepdims=True))
 
 
 class Terms:
-    """The terms of a gene's process, stacked."""
+    """The terms of a gene's process, stacked, and the codon frequencies at its root."""
 
-    def __init__(self, code: GeneticCode, root: Floats) -> None:
-        self.root = root
-        self.changes = Changes(code)
-        terms = terms_for(self.changes, code, root)
+    def __init__(self, data: CodonAlignment) -> None:
+        counts = np.bincount(data.symbols.ravel(), minlength=data.gap)[: data.gap] / len(data.names)
+        smooth = base_products(data.code, _base_shares(data.code, counts))
+        self.root: Floats = counts + _UNSEEN_CODONS * smooth / smooth.sum()
+        self.root /= self.root.sum()
+        self.changes = Changes(data.code)
+        terms = terms_for(self.changes, data.code, counts)
         self.names = [term.name for term in terms]
         self.loads = np.array([term.loads.ravel() for term in terms], dtype=float)
         self.centres = np.array([term.centre for term in terms])

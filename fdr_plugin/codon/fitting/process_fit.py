@@ -9,7 +9,7 @@ from ...core.arrays import Floats
 from ..alignment import CodonAlignment
 from ..fitted_process import FittedProcess, Part
 from ..mixture import Mixture, SiteClasses
-from ..process import Process, Terms, root_frequencies
+from ..process import Process, Terms
 from ..segments import Segment
 from .optimise import BRANCH_CURVATURE, Preconditioner, maximise
 
@@ -27,7 +27,7 @@ TOLERANCE = 0.2
 
 def first_process(data: CodonAlignment, segments: Sequence[Segment]) -> FittedProcess:
     """A start that owes nothing to the trees' own lengths or to any other fit."""
-    terms = Terms(data.code, root_frequencies(data))
+    terms = Terms(data)
     parts = [Part.of(data, segment) for segment in segments]
     sizes = [len(segment.topology.parents) for segment in segments]
     start = FittedProcess(

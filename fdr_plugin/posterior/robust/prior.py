@@ -1,58 +1,28 @@
-"""What the robust posterior averages over, and with what prior weights."""
+"""Every chosen constant of the robust posterior, as one value whose version results record."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from ...core.arrays import Floats
 
-Variation = Literal["none", "both", "synonymous"]
-"""Which changes a site's own rate acts on."""
-
-RATES = 2.0 ** (np.arange(-9, 7) / 2)
+Variation = Literal["none", "both", "synonymous", "runs", "noncoding"]
+"""What a site's own rate acts on. In `runs`, stretches of codons have slow synonymous change. In
+`noncoding`, no protein is selected at all, and each base has a rate of its own."""
 
 UNSELECTED_OMEGAS = np.array([0.002, 0.05, 0.2, 0.5, 1])
-PSEUDO_COUNTS = np.array([0.5, 0.3, 0.3, 0.2, 2])
-"""The Dirichlet prior on the weights of those omegas.
-
-It leans on 1, since neutral sites are the ones that pass for positive.
-"""
-
 SELECTED_OMEGAS = 2.0 ** (np.arange(1, 12) / 2)
 OMEGAS = np.r_[UNSELECTED_OMEGAS, SELECTED_OMEGAS]
 
-NO_SELECTION = 0.25
-"""The prior probability that no omega exceeds 1."""
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class RateHypothesis:
     variation: Variation
-    shape: float
+    chance: float
+    shape: float = np.inf
     """Of the gamma distribution of rates."""
-    prior: float
-
-    def weights(self, mean: float) -> Floats:
-        """Over RATES. The lowest rate stands for all below it too."""
-        if self.variation == "none":
-            return (RATES == 1).astype(float)
-        log_density = self.shape * (np.log(RATES) - RATES / mean)
-        weights = np.exp(log_density - log_density.max())
-        weights[0] /= 1 - (RATES[0] / RATES[1]) ** self.shape
-        return weights / weights.sum()
-
-
-def _gammas(variation: Variation, prior: float) -> list[RateHypothesis]:
-    shapes = (0.5, 1, 2, 4, 8, 16)
-    return [RateHypothesis(variation, shape, prior / len(shapes)) for shape in shapes]
-
-
-RATE_HYPOTHESES = (
-    RateHypothesis("none", np.inf, 0.84),
-    *_gammas("both", 0.08),
-    *_gammas("synonymous", 0.08),
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,30 +30,56 @@ class SelectionGrid:
     """Candidates for the share of sites above 1 and for their omegas. The first has none."""
 
     shares: Floats
+    strengths: Floats
     weights: Floats
     """Candidates x SELECTED_OMEGAS, summing to the share."""
-    prior: Floats
-    study_prior: Floats
-    """Leans further from weak selection, which would put unselected genes on a study's list."""
+    chances: Floats
 
 
-def _selection_grid() -> SelectionGrid:
-    axes = np.geomspace(0.002, 0.6, 15), np.array([1.5, 2.2, 3.2, 4.7, 7, 11, 20]), [0.15, 0.4]
-    shares, typical, spreads = (axis.ravel() for axis in np.meshgrid(*axes))
-    bells = np.exp(-0.5 * (np.log(SELECTED_OMEGAS / typical[:, None]) / spreads[:, None]) ** 2)
-    weights = shares[:, None] * bells / bells.sum(axis=1, keepdims=True)
-
-    def prior(by_strength: Floats) -> Floats:
-        chances = shares**0.7 * (1 - shares) ** 6 * by_strength
-        return np.r_[NO_SELECTION, (1 - NO_SELECTION) * chances / chances.sum()]
-
-    return SelectionGrid(
-        np.r_[0, shares],
-        np.vstack([np.zeros(len(SELECTED_OMEGAS)), weights]),
-        # Omegas near 1 get little weight, as they would mostly relabel neutral sites.
-        prior=prior(np.minimum((typical / 3.2) ** 2, 3.2 / typical)),
-        study_prior=prior(np.minimum(typical, 5) ** 2),
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RobustPrior:
+    version: int = 3
+    rates: tuple[RateHypothesis, ...] = (
+        RateHypothesis("none", 0.6),
+        *(RateHypothesis("both", 0.05, shape) for shape in (0.5, 1, 2, 4, 10)),
+        RateHypothesis("synonymous", 0.1, 2),
+        RateHypothesis("synonymous", 0.03, 6),
+        RateHypothesis("runs", 0.06),
+        *(RateHypothesis("noncoding", 0.002, shape) for shape in (0.7, 1.5)),
     )
+    base_shape: float = 1.2
+    """Of the gamma rates of the bases within a triplet of noncoding DNA."""
+    slow_rate: float = 0.18
+    slow_share: float = 0.2
+    run_codons: float = 20
+
+    pseudo_counts: tuple[float, ...] = (0.5, 0.5, 0.5, 0.5, 1.2)
+    """The Dirichlet prior on the weights of UNSELECTED_OMEGAS.
+
+    It leans on 1, since neutral sites are the ones that pass for positive.
+    """
+    no_selection: float = 0.3
+    share_beta: tuple[float, float] = (0.7, 4)
+    strengths: tuple[float, ...] = (1.5, 2.2, 3.2, 4.7, 7, 10.5, 19)
+    strength_weights: tuple[float, ...] = (0.22, 0.47, 1, 0.68, 0.46, 0.29, 0.16)
+    strength_spread: float = 0.17
+
+    @cached_property
+    def selection(self) -> SelectionGrid:
+        shares, strengths = map(np.ravel, np.meshgrid(np.geomspace(0.003, 0.6, 13), self.strengths))
+        bells = np.exp(
+            -0.5 * (np.log(SELECTED_OMEGAS / strengths[:, None]) / self.strength_spread) ** 2
+        )
+        weights = shares[:, None] * bells / bells.sum(axis=1, keepdims=True)
+        low, high = self.share_beta
+        chances = shares**low * (1 - shares) ** (high - 1)
+        chances *= np.interp(strengths, self.strengths, self.strength_weights)
+        return SelectionGrid(
+            np.r_[0, shares],
+            np.r_[1, strengths],
+            np.vstack([np.zeros(len(SELECTED_OMEGAS)), weights]),
+            np.r_[self.no_selection, (1 - self.no_selection) * chances / chances.sum()],
+        )
 
 
-SELECTION = _selection_grid()
+PRIOR = RobustPrior()

@@ -1,25 +1,32 @@
 """Site likelihoods over synonymous and nonsynonymous rates."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ...codon.interpolation import Interpolator
+from ...codon.kernel.pruning import Reals
 from ...core.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
 class RateTable:
     synonymous: Floats
-    """Rising and above zero, with the gene's mean synonymous rate at 1."""
+    """Rising and above zero, with the gene's mean synonymous rate near 1."""
     nonsynonymous: Floats
     """On the same scale."""
     log_likelihoods: Floats
     """Synonymous x nonsynonymous x sites, each site up to its own constant."""
 
-    def at(self, synonymous: Floats, nonsynonymous: Floats) -> Floats:
+    def at(self, synonymous: Floats, nonsynonymous: Floats) -> Reals:
         """Log-likelihoods at each synonymous rate, paired with each rate in its row."""
-        along = Interpolator(self.synonymous).weights(synonymous)
-        across = Interpolator(self.nonsynonymous).weights(nonsynonymous.ravel())
-        rows = np.tensordot(along, self.log_likelihoods, 1)
-        return across.reshape(*nonsynonymous.shape, -1) @ rows
+        along, across, logs = self._prepared
+        rows = along.weights(synonymous).astype(logs.dtype) @ logs.reshape(len(logs), -1)
+        weights = across.weights(nonsynonymous.ravel()).astype(logs.dtype)
+        return weights.reshape(*nonsynonymous.shape, -1) @ rows.reshape(-1, *logs.shape[1:])
+
+    @cached_property
+    def _prepared(self) -> tuple[Interpolator, Interpolator, Reals]:
+        logs = self.log_likelihoods - self.log_likelihoods.max(axis=(0, 1))
+        return Interpolator(self.synonymous), Interpolator(self.nonsynonymous), logs.astype("f4")

@@ -1,48 +1,58 @@
 """Integrates out the weights of the omegas up to 1, for many candidates at once."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from ...codon.kernel.pruning import Reals
 from ...core.arrays import Floats, Ints
-from . import prior
+from .prior import SELECTED_OMEGAS, RobustPrior
 
 # A candidate this far below the best in log probability cannot matter, even to a large study.
-_NEGLIGIBLE = 16.0
-_SETTLED = 0.01
+NEGLIGIBLE = 12.0
+_SETTLED = 0.1
 _MOST_STEPS = 40
+_EM_ROUNDS = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """The rows of prior.SELECTION that the data leave in play."""
+    """The rows of the prior's selection grid that the data leave in play."""
 
     rows: Ints
     weights: Floats
-    """Candidates x prior.OMEGAS."""
+    """Candidates x OMEGAS."""
     log_evidence: Floats
+    chances: Floats
+    """Before the data."""
 
 
-def integrate_weights(likelihoods: Floats, counts: Floats, to_beat: float) -> Candidates:
-    """Laplace's method, from omegas x patterns likelihoods and each pattern's count.
+def integrate_weights(
+    likelihoods: Reals, guess: Floats, to_beat: float, prior: RobustPrior
+) -> Candidates:
+    """Laplace's method, from omegas x sites likelihoods and a guess at every omega's weight.
 
     The log posterior is concave in the weights, so Newton's method finds its one maximum.
     """
-    pseudo, size = prior.PSEUDO_COUNTS, len(prior.PSEUDO_COUNTS)
+    if len(likelihoods) == 1:
+        whole = np.log(likelihoods).sum(axis=1, dtype=float)
+        return Candidates(np.zeros(1, dtype=np.intp), np.ones((1, 1)), whole, np.ones(1))
+    grid, pseudo = prior.selection, np.array(prior.pseudo_counts)
+    size, rows = len(pseudo), np.arange(len(grid.shares))
+    constant = _log_dirichlet_constant(prior) + (size - 1) / 2 * math.log(2 * math.pi)
     unselected = likelihoods[:size]
-    products = (unselected[:, None] * unselected * counts).reshape(size * size, -1).T
-    rows = np.arange(len(prior.SELECTION.shares))
-    free = _first_guess(likelihoods, counts)
+    products = (unselected[:, None] * unselected).reshape(size * size, -1).T
+    free = np.tile(guess[:size] / guess[:size].sum(), (len(rows), 1))
     finished: list[tuple[Ints, Floats, Floats]] = []
     for step in range(_MOST_STEPS):
-        rest = 1 - prior.SELECTION.shares[rows, None]
-        weights = np.hstack([rest * free, prior.SELECTION.weights[rows]])
-        mixed = weights @ likelihoods
-        height = np.log(mixed) @ counts + np.log(free) @ pseudo
+        weights = np.hstack([(1 - grid.shares[rows, None]) * free, grid.weights[rows]])
+        mixed = weights.astype(likelihoods.dtype) @ likelihoods
+        height = np.log(mixed).sum(axis=1) + np.log(free) @ pseudo + constant
         np.reciprocal(mixed, out=mixed)
         # Slopes and curvatures are by relative change in each weight.
         scaled = weights[:, :size]
-        slopes = scaled * (mixed @ (unselected * counts).T) + pseudo
+        slopes = scaled * (mixed @ unselected.T) + pseudo
         curvature = (np.square(mixed, out=mixed) @ products).reshape(-1, size, size)
         curvature = curvature * scaled[:, :, None] * scaled[:, None] + np.diag(pseudo)
         uphill, outward = np.linalg.solve(curvature, np.stack([slopes, free], axis=2)).T
@@ -50,33 +60,34 @@ def integrate_weights(likelihoods: Floats, counts: Floats, to_beat: float) -> Ca
         move = (uphill - outward * (free.T * uphill).sum(axis=0) / spread).T
         gain = (move * slopes).sum(axis=1)
         evidence = height + gain / 2 - (np.linalg.slogdet(curvature)[1] + np.log(spread)) / 2
+        free = free * (1 + move / np.maximum(-move.min(axis=1, keepdims=True) / 0.8, 1))
 
         done = (gain < _SETTLED) | (step == _MOST_STEPS - 1)
-        finished.append((rows[done], weights[done], evidence[done]))
+        weights[:, :size] = (1 - grid.shares[rows, None]) * free
         to_beat = max(to_beat, (evidence - gain).max())
-        going = ~done & (evidence + gain > to_beat - _NEGLIGIBLE)
-        if not going.any():
+        matters = evidence + gain > to_beat - NEGLIGIBLE
+        finished.append((rows[done & matters], weights[done & matters], evidence[done & matters]))
+        rows, free = rows[matters & ~done], free[matters & ~done]
+        if not len(rows):
             break
-        move = move[going] / np.maximum(-move[going].min(axis=1, keepdims=True) / 0.8, 1)
-        rows, free = rows[going], free[going] * (1 + move)
-    return Candidates(*(np.concatenate(part) for part in zip(*finished, strict=True)))
+    rows, weights, evidence = (np.concatenate(part) for part in zip(*finished, strict=True))
+    return Candidates(rows, weights, evidence, grid.chances[rows])
 
 
-def _first_guess(likelihoods: Floats, counts: Floats) -> Floats:
-    weights = free_weights(likelihoods, counts)[0][: len(prior.PSEUDO_COUNTS)]
-    return np.tile(weights / weights.sum(), (len(prior.SELECTION.shares), 1))
+def _log_dirichlet_constant(prior: RobustPrior) -> float:
+    return math.lgamma(sum(prior.pseudo_counts)) - sum(map(math.lgamma, prior.pseudo_counts))
 
 
-def free_weights(likelihoods: Floats, counts: Floats) -> tuple[Floats, Floats]:
-    """Rounds of EM with every weight free, for each omegas x patterns matrix of a stack.
+def free_weights(likelihoods: Reals, prior: RobustPrior) -> tuple[Floats, Floats]:
+    """Rounds of EM with every weight free, for each omegas x sites matrix of a stack.
 
     Returns the weights and their log posterior.
     """
-    pseudo = np.r_[prior.PSEUDO_COUNTS, np.full(len(prior.SELECTED_OMEGAS), 0.01)]
+    pseudo = np.r_[prior.pseudo_counts, np.full(len(SELECTED_OMEGAS), 0.01)].astype("f4")
+    pseudo = pseudo[: likelihoods.shape[-2]]
     weights = pseudo[None]
-    for _ in range(20):
-        weights = weights * ((counts / (weights @ likelihoods)) @ likelihoods.swapaxes(-1, -2))
-        weights += pseudo
+    for _ in range(_EM_ROUNDS):
+        weights = weights * ((1 / (weights @ likelihoods)) @ likelihoods.swapaxes(-1, -2)) + pseudo
     weights /= weights.sum(axis=-1, keepdims=True)
-    heights = np.log(weights @ likelihoods) @ counts + np.log(weights) @ pseudo
+    heights = np.log(weights @ likelihoods).sum(axis=-1, dtype=float) + np.log(weights) @ pseudo
     return weights[..., 0, :], heights[..., 0]
