@@ -1,10 +1,12 @@
 """An alignment as codon states."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..core.arrays import Bools, Ints
+from ..core.masks import Mask, merged
 from .genetic_code import GeneticCode
 
 
@@ -18,6 +20,8 @@ class CodonAlignment:
     """Each symbol's three letters: the sense codons, then `---`, then the partly known codons."""
     fits: Bools
     """Symbols x sense codons: which codons a symbol may stand for."""
+    masks: tuple[Mask, ...] = ()
+    """Where codons have been made unknown, and why."""
 
     @classmethod
     def of_states(cls, code: GeneticCode, names: tuple[str, ...], states: Ints) -> "CodonAlignment":
@@ -34,3 +38,15 @@ class CodonAlignment:
     @property
     def n_sites(self) -> int:
         return int(self.symbols.shape[1])
+
+    @property
+    def known(self) -> Bools:
+        """Sequences x sites: the codons that are at least partly known."""
+        return np.not_equal(self.symbols, self.gap)
+
+    def masked(self, masks: Sequence[Mask]) -> "CodonAlignment":
+        row_of = {name: row for row, name in enumerate(self.names)}
+        symbols = self.symbols.copy()
+        for mask in masks:
+            symbols[row_of[mask.sequence], mask.columns] = self.gap
+        return replace(self, symbols=symbols, masks=merged([*self.masks, *masks]))
