@@ -6,6 +6,13 @@ from itertools import product
 
 BASES = "TCAG"
 ALL_CODONS = tuple("".join(letters) for letters in product(BASES, repeat=3))
+IUPAC = {
+    "T": "T", "C": "C", "A": "A", "G": "G",
+    "Y": "TC", "R": "AG", "W": "TA", "S": "CG", "K": "TG", "M": "CA",
+    "H": "TCA", "B": "TCG", "D": "TAG", "V": "CAG",
+    "N": "TCAG", "?": "TCAG", "-": "TCAG", "!": "TCAG",
+}  # fmt: skip
+"""The bases that each letter of an Alignment may stand for. `!` is MACSE's frameshift."""
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,13 @@ from .reading_frame import check_frame
 from .triplets import Triplets
 
 
-def encode(alignment: Alignment, code: GeneticCode) -> CodonAlignment:
-    """A final stop codon becomes a gap. An internal one, or a broken frame, is an error."""
+def encode(alignment: Alignment, code: GeneticCode, *, mask_stops: bool = False) -> CodonAlignment:
+    """Final stop codons become gaps. A broken frame is an error, as are stops left unmasked."""
     if len(alignment.names) < 2:
         raise InputError(f"{alignment.source}: has one sequence. Give at least two, aligned.")
     check_size_to_fit(alignment.source, len(alignment.names), len(alignment.sequences[0]))
     triplets = Triplets.of(alignment.sequences)
-    check_frame(alignment, triplets, code)
+    masks = check_frame(alignment, triplets, code, mask_stops=mask_stops)
     missing = triplets.unknown | triplets.stops(code)
     if missing.all():
         raise InputError(f"{alignment.source}: has only gaps and unknown codons. Give coding DNA.")
@@ -38,7 +38,8 @@ def encode(alignment: Alignment, code: GeneticCode) -> CodonAlignment:
             triplets.sense_fits(code)[partly_known],
         ]
     )
-    return CodonAlignment(code, alignment.names, symbols[triplets.kinds], tuple(symbol_of), fits)
+    data = CodonAlignment(code, alignment.names, symbols[triplets.kinds], tuple(symbol_of), fits)
+    return data.masked(masks)
 
 
 def decode(alignment: CodonAlignment) -> Alignment:

@@ -6,21 +6,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..codon.genetic_code import ALL_CODONS, GeneticCode
+from ..codon.genetic_code import GeneticCode
+from ..core.masks import Mask
 from ..errors import InputError
 from .alignment import Alignment
-from .codes import all_codes
+from .stops import other_codes, other_frame, stray_stops
 from .triplets import Triplets
 
 _GAP_RUN = re.compile(r"-+")
-_COMPLEMENT = str.maketrans("TCAGYRKMHBDV", "AGTCRYMKDVHB")
 _REALIGN = "Align the sequences by codon (MACSE, PRANK -codon or PAL2NAL)."
 
 
-def check_frame(alignment: Alignment, triplets: Triplets, code: GeneticCode) -> None:
+def check_frame(
+    alignment: Alignment, triplets: Triplets, code: GeneticCode, *, mask_stops: bool = False
+) -> list[Mask]:
+    """With `mask_stops`, a few stray stop codons are no error, and their masks are returned."""
     _check_length(alignment, triplets, code)
-    _check_stops(alignment, triplets, code)
+    masks = stray_stops(alignment, triplets, code) if mask_stops else []
+    if not masks:
+        _check_stops(alignment, triplets, code)
     _check_shared_gaps(alignment, triplets)
+    return masks
 
 
 def _check_length(alignment: Alignment, triplets: Triplets, code: GeneticCode) -> None:
@@ -29,7 +35,7 @@ def _check_length(alignment: Alignment, triplets: Triplets, code: GeneticCode) -
         return
     stops = np.argwhere(triplets.internal_stops(code))
     gap = next(_frame_breaking_gaps(alignment), None)
-    if len(stops) and (shift := _other_frame(alignment, code)):
+    if len(stops) and (shift := other_frame(alignment, code)):
         remedy = shift
     elif gap:
         remedy = f"{_describe_gap(*gap)}. {_REALIGN}"
@@ -56,7 +62,7 @@ def _check_stops(alignment: Alignment, triplets: Triplets, code: GeneticCode) ->
         return
     row, site = np.argwhere(stops)[0]
     others = f", the first of {stops.sum()}" if stops.sum() > 1 else ""
-    remedies = [_other_code(triplets), _other_frame(alignment, code)]
+    remedies = [_other_code(triplets), other_frame(alignment, code)]
     masking = "If the stop is real or a sequencing error, write NNN for it or drop the sequence."
     if not any(remedies):
         remedies = ["Check that the sequences are aligned by codon.", masking]
@@ -96,23 +102,5 @@ def _describe_gap(name: str, start: int, end: int) -> str:
 
 
 def _other_code(triplets: Triplets) -> str:
-    used = np.unique(triplets.kinds[triplets.internal()])
-    fitting = [
-        f"--code {code.number} ({code.name})"
-        for code in all_codes()
-        if len(code.codons) < len(ALL_CODONS) and not triplets.stops(code)[used].any()
-    ]
+    fitting = [f"--code {code.number} ({code.name})" for code in other_codes(triplets)]
     return f"Another genetic code has no such stop: {', '.join(fitting[:4])}." if fitting else ""
-
-
-def _other_frame(alignment: Alignment, code: GeneticCode) -> str:
-    for start in (1, 2):
-        if not Triplets.of(alignment.sequences, start).internal_stops(code).any():
-            return (
-                f"The reading frame that starts at base {start + 1} has no internal stop: "
-                "if that is the gene's, trim the alignment to it."
-            )
-    reverse = [sequence.translate(_COMPLEMENT)[::-1] for sequence in alignment.sequences]
-    if not Triplets.of(reverse).internal_stops(code).any():
-        return "The reverse complement has no internal stop: check the strand."
-    return ""

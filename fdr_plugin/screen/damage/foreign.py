@@ -7,9 +7,10 @@ from .differences import Differences
 
 # Bases per codon. Unrelated DNA differs at 2.25, of which parsimony puts less on one branch.
 _UNRELATED = 1.5
-# Less than this is an outgroup of the same gene, however alike the others are.
-_FAR = 0.15
-_FEWEST_CODONS = 20
+# The gene's own outgroup may be half of the tree too. So the least changes per codon that make a
+# branch foreign fall as its share of the tree rises.
+_SHARES, _FAR = (0.5, 0.85), (0.9, 0.15)
+_FEWEST_DIFFERENCES = 30
 _MOST_FOREIGN_BRANCHES = 3
 _MOST_FOREIGN_SHARE = 0.15
 # The chance of so long a branch among as many with exponential lengths (Fisher's g test).
@@ -19,19 +20,20 @@ _BY_CHANCE = 0.001
 def foreign_branches(differences: Differences) -> Ints:
     """Those that are each longer than all the ordinary ones together, or lead to unrelated DNA."""
     rates, sizes = differences.rates, differences.sizes
-    rates[differences.compared.sum(axis=1) < _FEWEST_CODONS] = 0
     n_tips = np.count_nonzero(sizes == 1)
-    few = sizes <= max(_MOST_FOREIGN_SHARE * n_tips, 1)
-    unrelated = few & (rates > _UNRELATED) & (rates > 3 * np.median(rates))
+    eligible = sizes <= max(_MOST_FOREIGN_SHARE * n_tips, 1)
+    eligible &= differences.counts.sum(axis=1) >= _FEWEST_DIFFERENCES
+    foreign = eligible & (rates > _UNRELATED) & (rates > 3 * np.median(rates))
 
     lengths = -2.25 * np.log1p(-np.minimum(rates / 2.25, 0.9))  # Jukes and Cantor's correction.
     order = np.argsort(-lengths, kind="stable")
     for count in range(1, min(_MOST_FOREIGN_BRANCHES, len(order) - 1) + 1):
         longest, rest = order[:count], lengths[order[count:]]
         least = lengths[longest[-1]]
-        if least < _FAR or not few[longest].all():
+        if not eligible[longest].all():
             break
         share = least / (least + rest.sum())
-        if share > 0.5 and len(order) * (1 - share) ** len(rest) < _BY_CHANCE:
-            unrelated[longest] = True
-    return np.flatnonzero(unrelated)
+        chance = len(order) * (1 - share) ** len(rest)
+        if share > _SHARES[0] and least > np.interp(share, _SHARES, _FAR) and chance < _BY_CHANCE:
+            foreign[longest] = True
+    return np.flatnonzero(foreign)

@@ -15,24 +15,14 @@ def best_through(scores: Floats) -> Floats:
 
 def runs_above(scores: Floats, cost: float) -> list[slice]:
     """The runs with the highest total, if each costs this much: a two-state HMM's best path."""
-    found, waiting = [], [slice(0, len(scores))]
-    while waiting:
-        within = waiting.pop()
-        run = _best_run(scores, within)
-        if scores[run].sum() <= cost:
-            continue
-        dip = _best_run(-scores, run)
-        if scores[dip].sum() < -cost:
-            run = dip
-        else:
-            found.append(run)
-        waiting += [slice(within.start, run.start), slice(run.stop, within.stop)]
-    return found
-
-
-def _best_run(scores: Floats, within: slice) -> slice:
-    """The shortest of those with the highest sum."""
-    sums = np.append(0, scores[within].cumsum())
-    stop = int((sums - np.minimum.accumulate(sums)).argmax())
-    start = stop - int(sums[stop::-1].argmin())
-    return slice(within.start + start, within.start + stop)
+    if best_through(scores).max() <= cost:
+        return []
+    # By how much the best path that is in a run at each site leads the best that is not.
+    leads, lead = [], -cost
+    for score in scores.tolist():
+        leads.append(lead := min(max(lead, -cost), 0) + score)
+    inside = [False]
+    for lead in reversed(leads):
+        inside.append(lead > 0 or (inside[-1] and lead > -cost))
+    edges = np.flatnonzero(np.diff(inside[::-1], prepend=False)).tolist()
+    return list(map(slice, edges[::2], edges[1::2]))

@@ -36,7 +36,7 @@ _SHIFTS = np.array([-6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6])
 _REASONS = ("not homologous", *("out of frame" if n % 3 else "misaligned" for n in _SHIFTS))
 _COST_OF_REASON = np.r_[0, np.full(len(_SHIFTS), np.log(len(_SHIFTS)))]
 # On top of the log of the number of places where a stretch could start.
-_COST_OF_STRETCH = 3.0
+_COST_OF_STRETCH = 4.0
 _COST_OF_DOUBLING_A_CLADE = 3.0
 _COST_OF_BURST = 3.0
 _COST_OF_HYPERVARIABLE = 3.0
@@ -44,7 +44,6 @@ _BONUS_BESIDE_GAP = 3.0
 # No stretch, shifted or not, was seen where cutting the branch gained less.
 _WORTH_A_LOOK = 3.0
 _NEVER = -100.0
-DEBUG = []
 
 
 @dataclass(frozen=True)
@@ -129,7 +128,6 @@ class _Cut:
                 damage = max(scores[run].sum(), self._hypervariable[kind, run].sum() + fast)
                 burst = self._scores(self._burst, unrelated)[run].sum() - cost - _COST_OF_BURST
                 log_odds = damage - cost - _COST_OF_REASON[kind] - max(0, fast, burst)
-                DEBUG.append((self._branch, region.sites[run][[0,-1]]+1, kind, np.round([scores[run].sum(), damage, cost, fast, burst, log_odds],1)))
                 if log_odds > 0:
                     first, last = region.sites[run][[0, -1]].tolist()
                     yield Stretch(self._branch, first, last, _REASONS[kind], log_odds)
