@@ -15,9 +15,9 @@ from .runs import best_through
 # The chances that damage changes 0 to 3 bases of a codon, where an aligner has done its best.
 _CHANGED_BY_DAMAGE = np.array([0.1, 0.2, 0.37, 0.33])
 _LOWEST_RATE = 0.02
-# In nats: far less than a mask needs, since these counts know nothing of a site's own pace.
-_SUSPECT = 6.0
-_MARGIN = 3
+# Runs are suspect if chance would give up to about this many like them in a gene.
+_BY_CHANCE = 30
+_MARGIN = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,8 @@ class Differences:
         rates = np.maximum(self.rates, _LOWEST_RATE)[:, None]
         usual = (rates / (1 + rates)) ** np.arange(4) / (1 + rates)
         scores = np.take_along_axis(np.log(_CHANGED_BY_DAMAGE / usual), self.counts, axis=1)
-        suspect = best_through(np.where(self.compared, scores, 0)).max(axis=0) > _SUSPECT
+        in_run = best_through(scores * self.compared) > np.log(scores.size / _BY_CHANCE)
+        suspect = (in_run & (self.counts > 0)).any(axis=0)
         return np.convolve(suspect, np.ones(2 * _MARGIN + 1))[_MARGIN:-_MARGIN] > 0
 
 
