@@ -73,6 +73,8 @@ class FamilyOptions:
 @dataclass(frozen=True, kw_only=True)
 class PosteriorOptions:
     posterior: PosteriorType | Literal["auto"] = "auto"
+    keep_tree: bool = False
+    """Holds the given topology under the robust posterior, even where the gene rejects it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,22 +7,20 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from .alignment import CodonAlignment
 from .mixture import SiteClasses
-from .rates import RateMatrix
 from .topology import Topology
 
 
 def evolve(
-    rates: RateMatrix,
-    kappa: float,
+    generators: Floats,
+    root: Floats,
     topology: Topology,
     times: Floats,
     sites: SiteClasses,
     rng: np.random.Generator,
 ) -> Ints:
-    """Tips x sites: codon states from a root at equilibrium, with one class given for each site."""
-    size = len(rates.equilibrium)
-    silent = rates.generator(kappa, 0)
-    parts = np.array([silent, rates.generator(kappa, 1) - silent])
+    """Tips x sites: codon states, from the rate matrices at omega 0 and 1 and each site's class."""
+    size = len(root)
+    parts = np.diff(generators, axis=0, prepend=0)
     parts[:, np.arange(size), np.arange(size)] = 0
     leaving = parts.sum(axis=2)
     # One rising table serves every row: row r of the stacked parts spans r to r + 1.
@@ -30,7 +28,7 @@ def evolve(
     bounds = (np.minimum(bounds, 1) + np.arange(2 * size)[:, None]).ravel()
 
     states = np.empty((len(times) + 1, len(sites)), dtype=np.int16)
-    states[-1] = rng.choice(size, len(sites), p=rates.equilibrium)
+    states[-1] = rng.choice(size, len(sites), p=root)
     for branch in reversed(range(len(times))):
         now = states[branch]
         now[:] = states[topology.parents[branch]]

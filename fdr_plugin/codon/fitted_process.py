@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Bools, Floats
 from .alignment import CodonAlignment
 from .kernel.kernel import Kernel
 from .mixture import Mixture
@@ -61,6 +61,12 @@ class FittedProcess:
             by_pattern = kernel.log_likelihoods(self.process.root, generators, self.times(part))
             logs[:, part.segment.columns] = by_pattern[:, kernel.pattern_of_site]
         return logs
+
+    def only(self, sites: Bools) -> "FittedProcess":
+        """With the other sites in no part, so that their log-likelihoods are 0."""
+        segments = [part.segment for part in self.parts]
+        kept = [replace(each, columns=each.columns[sites[each.columns]]) for each in segments]
+        return replace(self, parts=tuple(Part.of(self.data, e) for e in kept if len(e.columns)))
 
     def with_data(self, data: CodonAlignment) -> "FittedProcess":
         """The same estimates, for other sequences on the same trees."""

@@ -1,6 +1,6 @@
 """How codons change when bases mutate as bases. docs/robust.md has the equations."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -122,6 +122,10 @@ class Process:
         """What the named term multiplies a rate by."""
         return float(np.exp(self.coefficients[self.terms.names.index(name)]))
 
+    def holding(self, coefficients: Mapping[str, float]) -> "Process":
+        pairs = zip(self.terms.names, self.coefficients, strict=True)
+        return Process(self.terms, np.array([coefficients.get(*pair) for pair in pairs]))
+
     @cached_property
     def neutral(self) -> Floats:
         """The rate of each change without selection. They add up to one a codon in unit time."""
@@ -135,14 +139,14 @@ class Process:
         return float((self.root @ (self.neutral * kind)).sum())
 
     def generators(
-        self, synonymous: Floats, nonsynonymous: Floats, cpg_neighbours: Sequence[float] = (0, 0)
+        self, synonymous: Floats, nonsynonymous: Floats, cpg_neighbours: Floats | None = None
     ) -> Floats:
         """One rate matrix for each pair of rates, which are relative to the neutral rate.
 
         `cpg_neighbours` are the chances that the base before the codon is C, and that after it G.
         """
         changes, rates = self.terms.changes, self.neutral
-        if any(cpg_neighbours):
+        if cpg_neighbours is not None:
             exposed = np.tensordot(cpg_neighbours, changes.across_cpg, 1)
             rates = rates * (1 + (self.factor("CpG") - 1) * exposed)
         parts = np.array([rates * ~changes.replaces, rates * changes.replaces])

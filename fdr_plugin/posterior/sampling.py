@@ -61,7 +61,8 @@ class MixtureSampler:
         sites = SiteClasses(
             np.vstack([each.omegas for each in drawn]), np.hstack([each.rates for each in drawn])
         )
-        states = evolve(fitted.rates, fitted.kappa, fitted.topology, fitted.times, sites, rng)
+        generators = fitted.rates.generator(fitted.kappa, np.arange(2.0))
+        states = evolve(generators, fitted.rates.equilibrium, fitted.topology, fitted.times, sites, rng)
         data = with_gaps_of(fitted.data, states)
         if self.refit:
             fitted = _fit_again(fitted, data)

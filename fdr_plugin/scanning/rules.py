@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.arrays import Bools, Floats
-from ..posterior.robust.study import has_selection, site_posteriors, study_support
+from ..posterior.robust.kinds import Kinds
+from ..posterior.robust.prior import PRIOR
 from ..selection.level import within_level
 from ..selection.posteriors import direct_rule
 from ..selection.pvalues import benjamini_hochberg
@@ -32,10 +33,11 @@ def shared_prior_rule(
     support: Floats, positives: Iterable[NDArray[np.float32]], alpha: float
 ) -> StudyLists:
     """The direct rule over all sites, and over genes, from each gene's GeneSummary fields."""
-    learned = study_support(support)
-    posteriors = [site_posteriors(row, each) for row, each in zip(learned, positives, strict=True)]
+    kinds = Kinds()
+    learned = kinds.in_study(support)
+    posteriors = list(map(PRIOR.site_posteriors, learned, positives))
     selected, q_values = direct_rule(np.concatenate(posteriors), alpha)
-    gene_posteriors = has_selection(learned)
+    gene_posteriors = kinds.has_selection(learned)
     gene_selected, gene_q_values = direct_rule(gene_posteriors, alpha)
     ends = _ends(posteriors)
     return StudyLists(

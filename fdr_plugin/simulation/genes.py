@@ -26,10 +26,7 @@ class Simulation:
     regimes: Ints
     """Each site's place in the scenario's list of regimes, from 0."""
     sites: SiteClasses
-
-    @property
-    def positive(self) -> Bools:
-        return self.sites.positive
+    positive: Bools
 
     @property
     def fasta(self) -> str:
@@ -98,9 +95,10 @@ def simulate(
     rates = RateMatrix(genetic_code, CodonFrequencies("F3x4", products / products.sum(), bases))
     times = rates.times(topology.lengths, topology.foreground, kappa, scenario.mean_omegas)
     regimes, sites = scenario.draw(codons, rng)
-    states = evolve(rates, kappa, topology, times, sites, rng)
+    generators = rates.generator(kappa, np.arange(2.0))
+    states = evolve(generators, rates.equilibrium, topology, times, sites, rng)
     data = CodonAlignment.of_states(genetic_code, names, states)
-    return Simulation(data, topology, regimes, sites)
+    return Simulation(data, topology, regimes, sites, scenario.positive(sites))
 
 
 def _base_table(given: Sequence[float] | None) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..codon.mixture import SiteClasses
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Bools, Floats, Ints
 from ..errors import InputError
 
 
@@ -48,6 +48,11 @@ class Scenario:
         if self.synonymous_only:
             omegas /= rates[:, None]
         return regimes, SiteClasses(omegas, rates)
+
+    def positive(self, sites: SiteClasses) -> Bools:
+        """Slow synonymous change alone makes no site positive."""
+        above_neutral = sites.omegas[:, 1] * sites.rates > 1 + 1e-9
+        return sites.positive & above_neutral if self.synonymous_only else sites.positive
 
     @property
     def _shares(self) -> Floats:

@@ -112,6 +112,14 @@ class Kernel:
         done = self._forward(root, generators, times)
         return done.log_likelihoods, done.pruner.around()
 
+    def release(self) -> None:
+        """Give back the memory that is kept between passes."""
+        self._spare.clear()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Spare arrays are views of one another, which a copy would not be.
+        return vars(self) | {"_spare": defaultdict(list)}
+
     def _batches(self, classes: int) -> list[slice]:
         edges = np.linspace(0, classes, -(-classes // self._batch) + 1).round().astype(int)
         return list(map(slice, edges[:-1], edges[1:]))

@@ -3,11 +3,17 @@
 import numpy as np
 
 from ...core.arrays import Floats, Ints
+from .prior import OMEGAS, PRIOR
 from .table import RateTable
+from .variation import gamma_weights
+from .weights import free_weights
+
+FEWEST_RATES = 10
+"""On each axis. Between fewer, interpolation invents selection."""
 
 _LEAST_KNOT_RATIO = 1.5
-_TRIAL_RATES = 2.0 ** (np.arange(-18, 11) / 2)
-_TRIAL_MEANS = np.geomspace(0.02, 12, 321)
+_TRIAL_RATES = 2.0 ** np.arange(-9, 6)
+_TRIAL_MEANS = np.geomspace(0.02, 12, 25)
 _TRIAL_SHAPE = 2
 
 
@@ -18,7 +24,7 @@ def table_from_grid(alpha: Floats, beta: Floats, likelihoods: Floats) -> RateTab
     points = np.full((len(alphas), len(betas)), -1)
     points[row, column] = np.arange(len(alpha))
     rows, columns = _spread_out(alphas), _spread_out(betas)
-    if (points < 0).any() or min(len(rows), len(columns)) < 4:
+    if (points < 0).any() or min(points.shape) < FEWEST_RATES or min(len(rows), len(columns)) < 4:
         return None
     logs = np.log(np.maximum(likelihoods.T[points[np.ix_(rows, columns)]], 1e-300))
     mean = _mean_synonymous_rate(RateTable(alphas[rows], betas[columns], logs))
@@ -35,20 +41,9 @@ def _spread_out(rates: Floats) -> Ints:
 
 
 def _mean_synonymous_rate(table: RateTable) -> float:
-    """The grid's unit is arbitrary. Fit gamma synonymous rates beside free nonsynonymous ones."""
-    betas = np.r_[table.nonsynonymous[0] / 10, table.nonsynonymous]
-    logs = table.at(_TRIAL_RATES, np.tile(betas, (len(_TRIAL_RATES), 1)))
-    cube = np.exp(np.maximum(logs - logs.max(axis=(0, 1)), -200))
-    relative = _TRIAL_RATES / _TRIAL_MEANS[:, None]
-    gammas = np.exp(_TRIAL_SHAPE * (np.log(relative) - relative))
-    gammas /= gammas.sum(axis=1, keepdims=True)
-    weights, best = np.ones(len(betas)), int(np.abs(np.log(_TRIAL_MEANS)).argmin())
-    for _ in range(3):
-        by_beta = np.tensordot(gammas[best], cube, 1)
-        for _ in range(15):
-            weights = weights * (by_beta @ (1 / (weights @ by_beta))) + 0.01
-        by_rate = weights @ cube
-        for stride, reach in ((16, len(gammas)), (1, 16)):
-            tried = np.arange(max(best - reach, 0), min(best + reach, len(gammas)), stride)
-            best = int(tried[np.log(gammas[tried] @ by_rate).sum(axis=1).argmax()])
-    return float(_TRIAL_MEANS[best])
+    """Roughly, as the grid's unit is arbitrary: gamma rates beside free nonsynonymous ones."""
+    logs = table.at(_TRIAL_RATES, np.tile(OMEGAS / 2, (len(_TRIAL_RATES), 1)))
+    cube = np.exp(np.maximum(logs - logs.max(axis=(0, 1)), -30))
+    weights, _ = free_weights(cube.mean(axis=0), PRIOR)
+    gammas = gamma_weights(_TRIAL_SHAPE, _TRIAL_RATES / _TRIAL_MEANS[:, None])
+    return float(_TRIAL_MEANS[np.log(gammas @ (weights @ cube)).sum(axis=1).argmax()])

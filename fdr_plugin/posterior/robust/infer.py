@@ -1,44 +1,101 @@
-"""The robust posterior of a reading, from its grid of likelihoods or else from its model."""
+"""The robust posterior of a reading, from its grid of likelihoods or else from its own fit."""
 
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from ...core.arrays import Ints
 from ...errors import Unavailable
 from ...evidence.reading import Reading
 from ...options import PosteriorOptions
 from ..inference import Inference
-from ..sampling import MixtureSampler
-from .from_fit import rate_table, robust_prior
-from .from_grid import table_from_grid
+from .from_grid import FEWEST_RATES, table_from_grid
 from .posterior import RobustPosterior
-from .study import summarise
+from .prior import PRIOR, Variation
+
+if TYPE_CHECKING:
+    from ...screen.gene import ScreenedGene
+
+_VARIATIONS: dict[Variation, str] = {
+    "none": "are equal",
+    "both": "vary, for both kinds of change",
+    "synonymous": "vary for synonymous changes alone",
+    "runs": "are slow for synonymous changes in runs of codons",
+    "noncoding": "vary as in noncoding DNA",
+}
+_METHOD = (
+    "Each site's posterior probability of positive selection was computed by fdr-plugin's robust "
+    f"method (prior version {PRIOR.version}). A site counted as positive if its nonsynonymous rate "
+    "exceeded both the neutral rate and its own synonymous rate. The posterior was averaged over "
+    "the neutral rate, over variation in rate among sites (for both kinds of change, or for "
+    "synonymous changes alone or in runs), over the distribution of ω, and over the chance that "
+    "the gene has no positive sites."
+)
 
 
 def infer(reading: Reading, options: PosteriorOptions) -> Inference:
-    if grid := reading.grid:
-        table = table_from_grid(grid.alpha, grid.beta, grid.likelihoods)
-        if table is None:
-            raise Unavailable(
-                f"{reading.name}: the grid has too few rates for the robust posterior."
-            )
-        sites, sampler = grid.sites, None
-    else:
-        table, sites = rate_table(reading.model), reading.model.sites
-        sampler = partial(MixtureSampler, reading.model, robust_prior)
-    posterior = RobustPosterior(table)
+    if not (grid := reading.grid):
+        from ..own_fit import screened  # It loads the codon engine.
+
+        return _of_gene(screened(reading, options))
+    if (table := table_from_grid(grid.alpha, grid.beta, grid.likelihoods)) is None:
+        raise Unavailable(
+            f"{reading.name}: the grid is too coarse for the robust posterior, which needs "
+            f"{FEWEST_RATES} rates on each axis; run FUBAR with its default --grid 20."
+        )
+    return _inference(RobustPosterior(table), grid.sites)
+
+
+def _of_gene(gene: "ScreenedGene") -> Inference:
+    from ..own_fit import with_screening
+    from .doubts import doubts
+    from .from_fit import rate_table
+    from .sampling import RobustSampler
+
+    posterior = RobustPosterior(rate_table(gene.fitted), gene.callable)
+    found = _inference(posterior, np.arange(1, gene.fitted.data.n_sites + 1))
+    rates = found.columns["synonymous_rate"], found.columns["nonsynonymous_rate"]
+    found = replace(
+        found,
+        record={**(found.record or {}), "doubts": doubts(gene.fitted, *rates)},
+        sampler=partial(RobustSampler, gene.fitted, posterior, gene.callable),
+    )
+    return with_screening(found, gene)
+
+
+def _inference(posterior: RobustPosterior, sites: Ints) -> Inference:
+    variations = dict.fromkeys(_VARIATIONS, 0.0)
+    for hypothesis, chance in posterior.hypotheses.items():
+        variations[hypothesis.variation] += chance
+    likeliest = max(variations, key=variations.__getitem__)
+    record: dict[str, Any] = {
+        "prior_version": PRIOR.version,
+        "has_selection": posterior.has_selection,
+        "rate_variation": 1 - variations["none"],
+        "variations": variations,
+    }
+    rates = f"{_VARIATIONS[likeliest]}, with probability {variations[likeliest]:.2f}"
+    if likeliest in ("both", "synonymous"):
+        shapes = {h.shape: p for h, p in posterior.hypotheses.items() if h.variation == likeliest}
+        mean_log = np.average(np.log(list(shapes)), weights=list(shapes.values()))
+        record["gamma_shape"] = float(np.exp(mean_log))
+        rates += f" (gamma shape about {record['gamma_shape']:.1f})"
     return Inference(
         sites=sites,
-        positive=posterior.sites.positive,
-        positive_share=posterior.sites.positive_share,
-        columns={"mean_omega": posterior.sites.mean_omega},
-        summary={"Site rates": _rates_line(posterior.findings)},
-        record=posterior.findings,
-        study=partial(summarise, table),
-        sampler=sampler,
+        positive=posterior.positive,
+        positive_share=float(posterior.positive.mean()),
+        columns={
+            "mean_omega": posterior.mean(lambda classes: classes.omegas),
+            "synonymous_rate": posterior.mean(lambda classes: classes.synonymous[:, None]),
+            "nonsynonymous_rate": posterior.mean(lambda classes: classes.nonsynonymous),
+        },
+        summary={
+            "Gene": f"has positively selected sites with probability {posterior.has_selection:.2f}",
+            "Site rates": rates,
+        },
+        methods=(_METHOD,),
+        record=record,
+        study=lambda: posterior.summary,
     )
-
-
-def _rates_line(findings: dict[str, float]) -> str:
-    line = f"vary with probability {findings['rate_variation']:.2f}"
-    if "gamma_shape" in findings:
-        line += f" (gamma shape about {findings['gamma_shape']:.1f}), which BEB does not allow for"
-    return line

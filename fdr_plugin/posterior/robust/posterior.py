@@ -1,100 +1,75 @@
 """The robust posterior of one gene, from its table of site likelihoods."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from ...codon.mixture import Mixture, SiteClasses, SitePosteriors
-from ...core.arrays import Floats, Ints
-from . import prior
-from .explanations import explain, site_omegas
+from ...core.arrays import Bools, Floats
+from ..inference import GeneSummary
+from .kinds import Kinds
+from .prior import PRIOR, RateHypothesis, RobustPrior
+from .search import weigh
 from .table import RateTable
+from .variation import RateClasses
 
-# In simulations, middling posteriors run high and the highest ones do not.
-_TRUSTED_ODDS = 12.0
-_STRETCH = 0.2
+# A candidate with less support than this moves no mean.
+_IDLE = 1e-6
 
 
 class RobustPosterior:
-    """Candidates of all rate hypotheses stand in one row, in the order of `support`."""
+    """The candidates of every variant stand in one row, in the order of `support`."""
 
-    def __init__(self, table: RateTable, *, for_study: bool = False) -> None:
-        table, self._pattern_of_site = _distinct_sites(table)
-        counts = np.bincount(self._pattern_of_site).astype(float)
-        parts = self._explanations = explain(table, counts, for_study=for_study)
-        self.rows = np.concatenate([each.candidates.rows for each in parts])
-        """Each candidate's row of prior.SELECTION."""
-        self._part_of_candidate = [each for each in parts for _ in each.candidates.rows]
-        self.variations = np.array([each.hypothesis.variation for each in self._part_of_candidate])
-        log_joint = np.concatenate([each.log_joint for each in parts])
+    def __init__(
+        self, table: RateTable, callable_sites: Bools | None = None, prior: RobustPrior = PRIOR
+    ) -> None:
+        every = np.ones(table.log_likelihoods.shape[2], dtype=bool)
+        self._callable = every if callable_sites is None else callable_sites
+        self._prior = prior
+        self.parts = weigh(table.without(~self._callable), prior)
+        log_joint = np.concatenate([part.log_joint for part in self.parts])
         joint = np.exp(log_joint - log_joint.max())
         self.support: Floats = joint / joint.sum()
         """Each candidate's posterior probability."""
-
-    def positive_given(self, support: Floats) -> Floats:
-        """For each row of candidate weights, each site's probability of positive selection."""
-        return np.clip(self._expect(support, positive=True), 0, 1)
-
-    def _expect(self, support: Floats, *, positive: bool) -> Floats:
-        ends = np.cumsum([len(each.candidates.rows) for each in self._explanations])
-        total = np.zeros((len(support), self._pattern_of_site.max() + 1))
-        for each, part in zip(self._explanations, np.hsplit(support, ends[:-1]), strict=True):
-            omegas = site_omegas(each.hypothesis.variation)
-            total += each.expect((omegas > 1).astype(float) if positive else omegas, part)
-        return total[:, self._pattern_of_site]
+        ends = np.cumsum([len(part.log_joint) for part in self.parts])
+        self.support_by_part = np.split(self.support, ends[:-1])
 
     @cached_property
-    def sites(self) -> SitePosteriors:
-        support = np.where(self.support > 1e-9, self.support, 0)[None]
-        positive = self.positive_given(support)[0]
-        return SitePosteriors(
-            positive=tempered(positive),
-            mean_omega=self._expect(support, positive=False)[0],
-            positive_share=float(positive.mean()),
-            draw=self._draw,
-        )
+    def summary(self) -> GeneSummary:
+        """A gene counts as selected only if some site of it is, and not merely its class."""
+        kinds = Kinds(self._prior)
+        support, positive = np.zeros(kinds.count), np.zeros((kinds.count, len(self._callable)))
+        for part, chances in zip(self.parts, self.support_by_part, strict=True):
+            by_candidate = part.means(part.variant.classes.positive) * self._callable
+            none = np.exp(np.log1p(-np.minimum(by_candidate, 1 - 1e-6)).sum(axis=1, dtype=float))
+            of_row = kinds.of(part.variant.hypothesis)
+            by_kind = (of_row[part.candidates.rows] == np.arange(kinds.count)[:, None]) * chances
+            support += by_kind @ (1 - none)
+            support[of_row[0]] += chances @ none
+            positive += by_kind @ by_candidate
+        positive /= np.maximum(support, 1e-300)[:, None]
+        return GeneSummary(support, np.minimum(positive, 1).astype(np.float32))
 
-    def _draw(self, rng: np.random.Generator) -> Mixture:
-        chosen = rng.choice(len(self.support), p=self.support)
-        part = self._part_of_candidate[chosen]
-        weights = np.vstack([each.candidates.weights for each in self._explanations])[chosen]
-        omegas = np.repeat(site_omegas(part.hypothesis.variation).reshape(-1, 1), 2, axis=1)
-        classes = SiteClasses(omegas, np.repeat(part.scale * prior.RATES, len(prior.OMEGAS)))
-        return Mixture(np.outer(part.rate_weights, weights).ravel(), classes)
+    @cached_property
+    def positive(self) -> Floats:
+        return self._prior.site_posteriors(self.summary.support, self.summary.positive)
 
     @property
-    def findings(self) -> dict[str, float]:
-        """Posterior probabilities about the whole gene, and the likeliest gamma shape."""
-        varies = self.variations != "none"
-        shapes = np.array([each.hypothesis.shape for each in self._part_of_candidate])
-        found = {
-            "rate_variation": float(self.support @ varies),
-            "synonymous_variation_alone": float(self.support @ (self.variations == "synonymous")),
-            "no_positive_sites": float(
-                self.support @ ((self.rows == 0) & (self.variations != "synonymous"))
-            ),
-        }
-        if found["rate_variation"] > 0.5:
-            mean_log = np.average(np.log(shapes[varies]), weights=self.support[varies])
-            found["gamma_shape"] = float(np.exp(mean_log))
+    def has_selection(self) -> float:
+        return float(Kinds(self._prior).has_selection(self.summary.support))
+
+    def mean(self, quantity: Callable[[RateClasses], Floats]) -> Floats:
+        """Each site's posterior mean of something that has a value for each rate and omega."""
+        total = np.zeros(len(self._callable))
+        for part, chances in zip(self.parts, self.support_by_part, strict=True):
+            if (used := chances > _IDLE).any():
+                total += chances[used] @ part.means(quantity(part.variant.classes), used)
+        return total
+
+    @cached_property
+    def hypotheses(self) -> dict[RateHypothesis, float]:
+        """The posterior probability of each way for rates to vary."""
+        found = dict.fromkeys(self._prior.rates, 0.0)
+        for part, chances in zip(self.parts, self.support_by_part, strict=True):
+            found[part.variant.hypothesis] += float(chances.sum())
         return found
-
-
-def tempered(chances: Floats) -> Floats:
-    """Lower the odds that are short of the trusted ones, the more so the shorter they fall."""
-    odds = chances / np.maximum(1 - chances, 1e-300)
-    return with_odds_times(chances, np.minimum(odds / _TRUSTED_ODDS, 1) ** _STRETCH)
-
-
-def with_odds_times(chances: Floats, factor: Floats | float) -> Floats:
-    scaled = chances * factor
-    return scaled / (scaled + (1 - chances))
-
-
-def _distinct_sites(table: RateTable) -> tuple[RateTable, Ints]:
-    logs = table.log_likelihoods
-    flat = logs.reshape(-1, logs.shape[2])
-    # Sites with the same column have the same likelihoods, and so the same weighted sum of them.
-    keys = np.einsum("c,cs->s", np.sqrt(np.arange(2.0, len(flat) + 2)), flat)
-    _, first, pattern_of_site = np.unique(keys, return_index=True, return_inverse=True)
-    return RateTable(table.synonymous, table.nonsynonymous, logs[:, :, first]), pattern_of_site

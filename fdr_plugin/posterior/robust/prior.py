@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.arrays import Floats
 
@@ -51,7 +52,7 @@ class RobustPrior:
     """Of the gamma rates of the bases within a triplet of noncoding DNA."""
     slow_rate: float = 0.18
     slow_share: float = 0.2
-    run_codons: float = 20
+    run_codons: int = 20
 
     pseudo_counts: tuple[float, ...] = (0.5, 0.5, 0.5, 0.5, 1.2)
     """The Dirichlet prior on the weights of UNSELECTED_OMEGAS.
@@ -63,6 +64,17 @@ class RobustPrior:
     strengths: tuple[float, ...] = (1.5, 2.2, 3.2, 4.7, 7, 10.5, 19)
     strength_weights: tuple[float, ...] = (0.22, 0.47, 1, 0.68, 0.46, 0.29, 0.16)
     strength_spread: float = 0.17
+
+    share_edges: tuple[float, ...] = (0.025, 0.15)
+    strength_edges: tuple[float, ...] = (2.5, 6)
+    """A study learns how common each band of shares and of strengths is."""
+    prior_genes: float = 2
+    unselected_genes: float = 2.5
+    """It starts as if it had seen genes from the prior, and of each kind without selection."""
+
+    def site_posteriors(self, support: Floats, positive: NDArray[np.float32]) -> Floats:
+        """From the probability of each kind of gene, and each kind's of each site."""
+        return np.clip(support @ positive, 0, 1)
 
     @cached_property
     def selection(self) -> SelectionGrid:

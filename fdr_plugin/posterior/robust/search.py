@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...codon.kernel.pruning import Reals
 from ...core.arrays import Bools, Floats
 from .prior import OMEGAS, RateHypothesis, RobustPrior
 from .table import RateTable
@@ -29,15 +30,10 @@ class Weighed:
     log_joint: Floats
     """Of each candidate and the data."""
 
-    def expect(self, quantity: Floats | Bools, support: Floats) -> Floats:
-        """Each site's expectation of a rates x omegas quantity, summed over the candidates.
-
-        `support` has one row of candidate weights for each sum that is wanted.
-        """
-        used = support.any(axis=0)
-        weights = self.candidates.weights[used].astype("f4")
-        means = (weights @ self.variant.weighted(quantity)) / (weights @ self.variant.likelihoods)
-        return support[:, used].astype("f4") @ means
+    def means(self, quantity: Floats | Bools, wanted: Bools | slice = slice(None)) -> Reals:
+        """Candidates x sites: the expectation of a rates x omegas quantity."""
+        weights, variant = self.candidates.weights[wanted].astype("f4"), self.variant
+        return (weights @ variant.weighted(quantity)) / (weights @ variant.likelihoods)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +43,10 @@ class _Tried:
     height: float
 
 
-def weigh(
-    table: RateTable, hypotheses: Sequence[RateHypothesis], prior: RobustPrior
-) -> list[Weighed]:
+def weigh(table: RateTable, prior: RobustPrior) -> list[Weighed]:
     step = _STEP * _scale_error(table)
     tried: list[_Tried] = []
-    for hypothesis in hypotheses:
+    for hypothesis in prior.rates:
         best = max((each.height for each in tried), default=-np.inf)
         tried += _along_scales(table, hypothesis, step, best, prior)
     tried.sort(key=lambda each: -each.height)

@@ -1,13 +1,13 @@
 """Site likelihoods over synonymous and nonsynonymous rates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ...codon.interpolation import Interpolator
 from ...codon.kernel.pruning import Reals
-from ...core.arrays import Floats
+from ...core.arrays import Bools, Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,10 @@ class RateTable:
         rows = along.weights(synonymous).astype(logs.dtype) @ logs.reshape(len(logs), -1)
         weights = across.weights(nonsynonymous.ravel()).astype(logs.dtype)
         return weights.reshape(*nonsynonymous.shape, -1) @ rows.reshape(-1, *logs.shape[1:])
+
+    def without(self, sites: Bools) -> "RateTable":
+        """With those sites equally likely at any rate."""
+        return replace(self, log_likelihoods=np.where(sites, 0, self.log_likelihoods))
 
     @cached_property
     def _prepared(self) -> tuple[Interpolator, Interpolator, Reals]:

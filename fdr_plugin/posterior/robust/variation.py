@@ -27,6 +27,10 @@ class RateClasses:
     weights: Floats
     positive: Bools
 
+    @property
+    def omegas(self) -> Floats:
+        return self.nonsynonymous / self.synonymous[:, None]
+
 
 @cache
 def rate_classes(hypothesis: RateHypothesis, prior: RobustPrior) -> RateClasses:
@@ -34,7 +38,7 @@ def rate_classes(hypothesis: RateHypothesis, prior: RobustPrior) -> RateClasses:
         case "none":
             rates, weights = np.ones(1), np.ones(1)
         case "both":
-            weights = _gamma(hypothesis.shape, _RATES)
+            weights = gamma_weights(hypothesis.shape, _RATES)
             rates, weights = _RATES[weights > _LEAST_WEIGHT], weights[weights > _LEAST_WEIGHT]
         case "synonymous":
             rates, weights = _quarter_means(hypothesis.shape), np.full(4, 1 / 4)
@@ -53,14 +57,14 @@ def rate_classes(hypothesis: RateHypothesis, prior: RobustPrior) -> RateClasses:
 def _noncoding(shape: float, prior: RobustPrior) -> RateClasses:
     """One base of a triplet gives its synonymous rate, and the other two its nonsynonymous one."""
     rates = _RATES[::2]
-    one, two = (_gamma(n * prior.base_shape, rates / _RATES[:, None]) for n in (1, 2))
-    weights = (one.T * _gamma(shape, _RATES)) @ two
+    one, two = (gamma_weights(n * prior.base_shape, rates / _RATES[:, None]) for n in (1, 2))
+    weights = (one.T * gamma_weights(shape, _RATES)) @ two
     rows, columns = np.nonzero(weights > _LEAST_WEIGHT)
     nowhere = np.zeros((len(rows), 1), dtype=bool)
     return RateClasses(rates[rows], rates[columns, None], weights[rows, columns], nowhere)
 
 
-def _gamma(shape: float, rates: Floats) -> Floats:
+def gamma_weights(shape: float, rates: Floats) -> Floats:
     """Weights of rates that are even in log along the last axis, for a mean of 1."""
     weights = np.exp(shape * (np.log(rates) - rates))
     weights[..., 0] /= 1 - (rates[..., 0] / rates[..., 1]) ** shape  # For all lower rates too.
@@ -70,7 +74,7 @@ def _gamma(shape: float, rates: Floats) -> Floats:
 def _quarter_means(shape: float) -> Floats:
     """Yang's discrete gamma, by summation, as importing SciPy would cost more than the posterior."""
     rates = np.geomspace(1e-4, 30, 400)
-    weights = _gamma(shape, rates)
+    weights = gamma_weights(shape, rates)
     return 4 * np.diff(
         np.interp(np.linspace(0, 1, 5), weights.cumsum(), (weights * rates).cumsum())
     )

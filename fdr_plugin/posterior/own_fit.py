@@ -1,0 +1,67 @@
+"""The screened fit behind a robust posterior, and what a result says of it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..codon.fitted_process import FittedProcess
+from ..codon.segments import Segment
+from ..evidence.reading import Reading
+from ..options import PosteriorOptions
+from ..phylo.export import to_newick
+from ..screen.gene import ScreenedGene, screen_gene
+from .inference import Inference
+
+_PROCESS = (
+    "Site likelihoods came from a separate fit, in which bases mutate with free exchange rates, "
+    "with terms for CpG transitions, double and triple changes and codon usage, and with the "
+    "branch lengths estimated again."
+)
+
+
+def screened(reading: Reading, options: PosteriorOptions) -> ScreenedGene:
+    """From the reading's alignment and tree alone, whichever model or program it came with."""
+    _, codons, topology = reading.data
+    given = [Segment(np.arange(codons.n_sites), topology)]
+    return screen_gene(codons, given, mask=True, keep_tree=options.keep_tree)
+
+
+def with_screening(found: Inference, gene: ScreenedGene) -> Inference:
+    fitted, trees = gene.fitted, gene.trees
+    for part in fitted.parts:
+        part.kernel.release()
+    summary = {**found.summary, "Mutation": _mutation_line(fitted)}
+    if trees.withheld:
+        summary["Gene"] = "cannot be judged, as its crossovers are too dense"
+    return replace(
+        found,
+        notes=(*found.notes, *trees.notes, *filter(None, [trees.withheld])),
+        summary=summary,
+        methods=(trees.methods, _PROCESS, *found.methods),
+        record={**(found.record or {}), **_record(fitted)},
+    )
+
+
+def _mutation_line(fitted: FittedProcess) -> str:
+    process, changes = fitted.process, fitted.process.terms.changes
+    return (
+        f"CpG transitions {process.factor('CpG'):.1f} times as fast; "
+        f"{process.flow(changes.double):.1%} double and {process.flow(changes.triple):.1%} triple "
+        "changes"
+    )
+
+
+def _record(fitted: FittedProcess) -> dict[str, Any]:
+    process = fitted.process
+    return {
+        "process": {name: process.factor(name) for name in process.terms.names},
+        "segments": [
+            {
+                "first": int(part.segment.columns[0]) + 1,
+                "last": int(part.segment.columns[-1]) + 1,
+                "tree": to_newick(part.segment.topology, fitted.data.names),
+            }
+            for part in fitted.parts
+        ],
+    }
