@@ -15,7 +15,9 @@ _NOTABLE = 0.5
 _FAST = 1.3
 
 
-def doubts(fitted: FittedProcess, synonymous: Floats, nonsynonymous: Floats) -> dict[str, list[int]]:
+def doubts(
+    fitted: FittedProcess, synonymous: Floats, nonsynonymous: Floats
+) -> dict[str, list[int]]:
     """The sites, from 1, under the first reason that applies to them."""
     contenders = nonsynonymous > 1
     masked = np.zeros(fitted.data.n_sites, dtype=bool)

@@ -4,7 +4,6 @@ The neutral rate is integrated out, under a flat prior on its log. Were it held 
 chance shortage of synonymous changes would pass for selection.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
