@@ -15,7 +15,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Bools, Ints
 from ..alignment import CodonAlignment
 from ..topology import Topology
 
@@ -55,7 +55,7 @@ class PartlyKnown:
 
     slot: int
     rows: slice
-    fits: Floats
+    fits: Bools
 
 
 class Plan:

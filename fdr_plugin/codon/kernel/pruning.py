@@ -38,7 +38,7 @@ class Pruner:
         """Each pattern's log-likelihood, given the frequencies at the root."""
         plan, table = self._plan, self._table
         for tip in plan.partly_known:
-            table[:, tip.rows] = tip.fits.astype(self._precision) @ self.matrices[:, tip.slot]
+            table[:, tip.rows] = tip.fits @ self.matrices[:, tip.slot]
         for step in plan.steps:
             below, right = self._sides(step)
             below *= right
@@ -51,7 +51,7 @@ class Pruner:
                 out = _by_join(table[:, step.rows], step)
                 np.matmul(_by_join(below, step), self.matrices[:, step.slots], out=out)
         rows = plan.steps[-1].rows
-        self._root = root.astype(self._precision)
+        self._root: Reals = root.astype(self._precision)
         self._at_root = table[:, rows] @ self._root + self._tiny
         return np.log(self._at_root) + self._logs[:, rows]
 

@@ -12,7 +12,7 @@ FEWEST_RATES = 10
 """On each axis. Between fewer, interpolation invents selection."""
 
 _LEAST_KNOT_RATIO = 1.5
-_TRIAL_RATES = 2.0 ** np.arange(-9, 6)
+_TRIAL_RATES = np.geomspace(2**-9, 2**5, 15)
 _TRIAL_MEANS = np.geomspace(0.02, 12, 25)
 _TRIAL_SHAPE = 2
 

@@ -72,7 +72,7 @@ def gamma_weights(shape: float, rates: Floats) -> Floats:
 
 
 def _quarter_means(shape: float) -> Floats:
-    """Yang's discrete gamma, by summation, as importing SciPy would cost more than the posterior."""
+    """Yang's discrete gamma, by summation: importing SciPy costs more than the posterior."""
     rates = np.geomspace(1e-4, 30, 400)
     weights = gamma_weights(shape, rates)
     return 4 * np.diff(
