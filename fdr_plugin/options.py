@@ -13,12 +13,14 @@ from .errors import InputError
 
 Kind = Literal["posterior", "pvalue"]
 PosteriorType = Literal["reported", "neb", "beb", "robust"]
+BootstrapRule = Literal["pooled", "paper"]
 Statistic = Literal["posterior", "likelihood-ratio"]
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "posterior": ("auto", *get_args(PosteriorType)),
     "kind": get_args(Kind),
     "statistic": get_args(Statistic),
+    "bootstrap_rule": get_args(BootstrapRule),
 }
 _LEAST = {"k": 0, "tests": 1, "replicates": 1, "seed": 0, "jobs": 1}
 _OPEN_RANGES = {"alpha": (0, 1), "threshold": (0, 1), "fix_kappa": (0, math.inf)}
@@ -36,6 +38,7 @@ class RuleOptions:
     seed: int = 1
     refit: bool = False
     statistic: Statistic = "posterior"
+    bootstrap_rule: BootstrapRule = "pooled"
 
     @property
     def fixed_cut(self) -> float:

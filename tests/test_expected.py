@@ -55,7 +55,7 @@ def check_result(result, wanted, alpha):
 
 
 def test_hiv_gives_five_sites_where_the_usual_rule_gives_three(cli, real):
-    text = cli("select", real / "codeml" / "v4.8a-hiv-m0-m1a-m2a").out
+    text = cli("select", real / "codeml" / "v4.8a-hiv-m0-m1a-m2a", "--posterior", "beb").out
     assert re.search(r"Selected +5 sites.*: 26, 28, 51, 66, 87\n", text)
     assert re.search(r"0\.95 rule .*\b3 (sites|on BEB)", text)
     assert len(text.splitlines()) <= 24

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from fdr_plugin import InputError, Options, SiteEvidence, Step
+from fdr_plugin import InputError, Options, SiteEvidence, Step, Unavailable
 
 from .columns import UNKNOWN_COLUMNS, find_columns
 from .models import why_no_sites
 from .nulls import NullFinder
-from .posteriors import Unusable, may_lack_rows, posterior_type, read_posteriors
+from .posteriors import Unusable, may_lack_rows, posterior_type, read_posteriors, release_fault
 from .reading import CodemlReading
 from .records import Fit, Posterior, Run
 from .site_tables import LIST_CUTOFF, Posteriors
@@ -85,12 +85,23 @@ def _why_nothing(run: Run, options: Options) -> str:
 
 
 def _evidence(fit: Fit, nulls: NullFinder, options: Options) -> SiteEvidence:
-    kind = posterior_type(fit, options.posterior)
+    reading = CodemlReading(
+        name=fit.run.source.name,
+        options=options,
+        fit=fit,
+        takes_foreground=fit.model.startswith("bs"),
+    )
+    kind, faults = posterior_type(fit, options.posterior), []
+    if options.posterior in ("auto", "robust") and release_fault(fit, kind) and _has_data(reading):
+        kind, faults = (
+            "neb",
+            [f"This release of PAML got the BEB of {fit.model} wrong; it is not read."],
+        )
     posteriors = read_posteriors(fit, kind)
     columns = find_columns(fit, options)
     tested = nulls.test(fit)
     complete = len(posteriors.sites) == fit.n_sites
-    notes = [*_cautions(fit, kind), *tested.notes]
+    notes = [*faults, *_cautions(fit, kind), *tested.notes]
     open_ended = not complete and may_lack_rows(fit, kind)
     if open_ended:
         notes.append("The file ends with this list, and does not show that the list is whole.")
@@ -124,13 +135,15 @@ def _evidence(fit: Fit, nulls: NullFinder, options: Options) -> SiteEvidence:
         program=fit.data.header.program if fit.data.header else "codeml",
         assumes=f"codeml's {fit.model}, with one synonymous rate for all sites",
         notes=tuple(notes),
-        reading=CodemlReading(
-            name=fit.run.source.name,
-            options=options,
-            fit=fit,
-            takes_foreground=fit.model.startswith("bs"),
-        ),
+        reading=reading,
     )
+
+
+def _has_data(reading: CodemlReading) -> bool:
+    try:
+        return reading.data is not None
+    except Unavailable:
+        return False
 
 
 def _cautions(fit: Fit, kind: Posterior) -> list[str]:

@@ -1,6 +1,7 @@
 """Rebuilds the model that codeml fitted, and gives its data without it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,29 +10,45 @@ from fdr_plugin.codon.fitted import FittedModel
 from fdr_plugin.codon.models import MODELS, NULLS
 from fdr_plugin.phylo.encoding import encode
 from fdr_plugin.phylo.matching import match_tree
+from fdr_plugin.phylo.tree import Tree
 
 from .cleaning import as_analysed
 from .codes import amino_acids_of, code_of
 from .columns import Match
 from .estimates import read_estimates
 from .records import Fit
-from .trees import fitted_tree
+from .trees import fitted_tree, tree_to_fit
 
 _LNL_TOLERANCE = 0.01
 _LNL_RELATIVE_TOLERANCE = 1e-6  # The estimates are printed to six decimals.
 
 
-def gene_data(fit: Fit, match: Match, columns: Sequence[int], options: DataOptions) -> GeneData:
+def whole_gene(fit: Fit, match: Match, options: DataOptions) -> GeneData:
+    if fit.model.startswith("bs") and fit.model not in MODELS:
+        raise Unavailable(
+            f"{fit.run.source.name}: of the branch-site models, only A can be robust."
+        )
+    every_column = range(1, len(match.alignment.sequences[0]) // 3 + 1)
+    return _data(
+        fit, match, every_column, tree_to_fit(fit, match.alignment.names, options), options
+    )
+
+
+def _data(
+    fit: Fit, match: Match, columns: Sequence[int], tree: Tree, options: DataOptions
+) -> GeneData:
     """With the codons of these columns, as codeml reads them."""
     analysed = as_analysed(match.alignment, amino_acids_of(fit.data, options), columns)
     branch_site = fit.model in MODELS and MODELS[fit.model].branch_site
     topology, _ = match_tree(
-        fitted_tree(fit, analysed.names, options),
+        tree,
         analysed.names,
         options.foreground if branch_site else (),
         titles=analysed.titles,
         needs_foreground=branch_site,
     )
+    if not branch_site:
+        topology = replace(topology, foreground=np.zeros_like(topology.foreground))
     return GeneData(match.alignment, encode(analysed, code_of(fit.data, options)), topology)
 
 
@@ -41,7 +58,8 @@ def rebuild(fit: Fit, match: Match, options: DataOptions) -> FittedModel:
     assert header and fit.lnL is not None
     if fit.model not in NULLS:
         raise _refusal(fit, f"only {', '.join(NULLS)} can be")
-    _, data, topology = gene_data(fit, match, match.columns.tolist(), options)
+    tree = fitted_tree(fit, match.alignment.names, options)
+    _, data, topology = _data(fit, match, match.columns.tolist(), tree, options)
     try:
         estimates = read_estimates(fit, header, data)
     except ValueError as error:

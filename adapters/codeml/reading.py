@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fdr_plugin import GeneData, Ints, Reading, Unavailable
+from fdr_plugin import GeneData, InputError, Ints, Reading, Unavailable
 
 from .codes import code_of
 from .columns import Match, require_match, users_alignment
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 @dataclass(kw_only=True, eq=False)
 class CodemlReading(Reading):
     fit: Fit
+    robust_by_default: bool = True
+    remedy: str = "For a robust list, give the run's folder, or its --alignment and --tree."
 
     @cached_property
     def alignment(self) -> Alignment | None:
@@ -36,22 +40,34 @@ class CodemlReading(Reading):
 
     @cached_property
     def data(self) -> GeneData:
-        from .fitted import gene_data
+        from .fitted import whole_gene
 
-        every_column = range(1, len(self._match.alignment.sequences[0]) // 3 + 1)
-        return gene_data(self.fit, self._match, every_column, self.options)
+        with self._own_files():
+            return whole_gene(self.fit, self._match, self.options)
 
     @cached_property
     def model(self) -> FittedModel:
         from .fitted import rebuild
 
-        return rebuild(self.fit, self._match, self.options)
-
-    @cached_property
-    def _match(self) -> Match:
         if self.fit.data.header is None:
             raise Unavailable(
                 f"{self.name}: holds no kappa or tree, so the model cannot be rebuilt."
                 " Give the run's folder or its main file."
             )
+        with self._own_files():
+            return rebuild(self.fit, self._match, self.options)
+
+    @cached_property
+    def _match(self) -> Match:
         return require_match(self.fit, self.options)
+
+    @contextmanager
+    def _own_files(self) -> Iterator[None]:
+        """A fault in the run's own files leaves a part missing. One in an option is an error."""
+        try:
+            yield
+        except InputError as error:
+            is_given = self.options.tree is not None or self.options.foreground
+            if is_given or isinstance(error, Unavailable):
+                raise
+            raise Unavailable(str(error)) from error

@@ -8,8 +8,6 @@ from fdr_plugin.codon.frequencies import FITTED_SCHEMES
 from fdr_plugin.codon.models import NULLS
 from fdr_plugin.phylo.alignment import Alignment
 from fdr_plugin.phylo.alignment_files import load_alignment
-from fdr_plugin.phylo.tree import Tree
-from fdr_plugin.phylo.trees import load_tree
 
 from .cleaning import as_analysed
 from .codes import amino_acids_of, code_of
@@ -17,7 +15,7 @@ from .columns import Match, require_match
 from .models import planned_model
 from .records import Fit, Run
 from .tree_files import foreground_of
-from .trees import fitted_tree, tree_from_file
+from .trees import tree_to_fit
 
 _ALTERNATIVE_OF = {null: model for model, nulls in NULLS.items() for null in nulls if null != "M0"}
 
@@ -76,7 +74,10 @@ def _refit(fit: Fit, model: str | None, options: Options) -> FitInput:
     settings = replace(
         options,
         model=model,
-        tree=_tree(fit, model, alignment.names if match else None, options),
+        # Only a branch-site model needs the labels.
+        tree=tree_to_fit(
+            replace(fit, model=model or "M2a"), alignment.names if match else None, options
+        ),
         code=code_of(fit.data, options).number if options.code is None else options.code,
         codon_freq=codon_freq if options.codon_freq is None else options.codon_freq,
     )
@@ -105,10 +106,3 @@ def _input(fit: Fit, match: Match | None, options: Options) -> tuple[Alignment, 
         if alignment.sequences != match.alignment.sequences:
             notes.append("Columns that hold a stop codon are taken as unknown, as in codeml.")
     return alignment, notes
-
-
-def _tree(fit: Fit, model: str | None, names: Sequence[str] | None, options: Options) -> Tree:
-    if options.tree is not None:
-        return load_tree(options.tree)
-    fit = replace(fit, model=model or "M2a")  # Only a branch-site model needs the labels.
-    return fitted_tree(fit, names, options) if fit.trees else tree_from_file(fit, options)

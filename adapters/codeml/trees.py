@@ -15,6 +15,13 @@ from .tree_files import tree_files
 _TIP = re.compile(r"[(,]\s*([^(),]+?):\s*[\d.]+(?=[,)])")
 
 
+def tree_to_fit(fit: Fit, names: Sequence[str] | None, options: DataOptions) -> Tree:
+    """The user's, else the one that the run printed, else that of its tree file."""
+    if options.tree is not None:
+        return load_tree(options.tree)
+    return fitted_tree(fit, names, options) if fit.trees else tree_from_file(fit, options)
+
+
 def fitted_tree(fit: Fit, names: Sequence[str] | None, options: DataOptions) -> Tree:
     """`names` are those of the run's own alignment, in order."""
     tree = _printed_tree(fit, names)

@@ -19,7 +19,7 @@ from ..posterior.stage import infer, rows_of
 from ..selection.family import restrictions
 from ..selection.level import within_level
 from ..selection.posterior_methods import exactness_notes
-from ..selection.thresholds import Thresholds
+from ..selection.thresholds import MeanThreshold, PooledThreshold
 
 # Starting workers takes about a second, so less work than this is done sooner without them.
 _SECONDS_WORTH_WORKERS = 4.0
@@ -46,10 +46,10 @@ def decide(evidence: SiteEvidence, options: Options) -> Decision:
     if not by_posterior:
         observed = score(inference, options.statistic)[listed]
         ceiling = float(np.max(observed, initial=scores.max())) + 1e-6
-    thresholds = Thresholds(scores[:, family], positive[:, family], ceiling)
+    rule = PooledThreshold if options.bootstrap_rule == "pooled" else MeanThreshold
+    thresholds = rule(scores[:, family], positive[:, family], ceiling)
     q_values = thresholds.q_values(observed)
-    each = thresholds.at(options.alpha)
-    threshold = float(each.mean())
+    threshold = thresholds.cut(options.alpha)
     bound = evidence.unlisted_at_most
     is_whole = evidence.complete or (by_posterior and bound is not None and threshold > bound)
     exactness: Exactness = "exact" if is_whole else "lower bound"
@@ -57,15 +57,16 @@ def decide(evidence: SiteEvidence, options: Options) -> Decision:
         selected=within_level(q_values, options.alpha),
         q_values=q_values,
         threshold=threshold,
+        threshold_at=thresholds.cut,
         exactness=exactness,
         notes=exactness_notes(evidence, exactness),
         details={
+            "rule": options.bootstrap_rule,
             "replicates": options.replicates,
             "seed": options.seed,
             "statistic": "posterior" if by_posterior else "log likelihood ratio",
             "refit": options.refit,
-            "threshold_se": float(each.std(ddof=1) / len(each) ** 0.5) if len(each) > 1 else None,
-            "thresholds": each.tolist(),
+            **thresholds.details(options.alpha),
         },
         columns={} if by_posterior else {"log_likelihood_ratio": observed.tolist()},
     )

@@ -15,8 +15,9 @@ def fdr_methods() -> list[Method]:
         decide=_decide,
         sentence="Sites were selected at a false discovery rate of {alpha:g} by the parametric "
         "bootstrap (Guindon et al. 2006), with {replicates} replicates (seed {seed}), sites ranked "
-        "by their {statistic}, and the model {refitted} on each replicate",
-        options=("replicates", "seed", "refit", "statistic"),
+        "by their {statistic}, and the model {refitted} on each replicate; the threshold "
+        "was {threshold_rule}",
+        options=("replicates", "seed", "refit", "statistic", "bootstrap_rule"),
     )
     return [bootstrap]
 

@@ -81,6 +81,7 @@ FITTING = [
 ]
 BOOTSTRAP = [
     _flag("--replicates", "Bootstrap replicates."),
+    _flag("--bootstrap-rule", "One threshold for all replicates, or the mean of their own."),
     _flag("--seed", "The seed of the random numbers."),
     _flag("--refit", "Estimate the model again on every replicate."),
     _flag("--statistic", "What the bootstrap ranks sites by."),

@@ -1,6 +1,6 @@
 """What a selection method returns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -17,6 +17,8 @@ class Decision:
     q_values: Floats | None = None
     local_fdr: Floats | None = None
     threshold: float | None = None
+    threshold_at: Callable[[float], float] | None = None
+    """The threshold at any level, where it is not the value of the list's weakest site."""
     exactness: Exactness | None = None
     """Whether fuller input could change the list. By default, exact if every site is there."""
     details: Mapping[str, Any] = field(default_factory=dict)

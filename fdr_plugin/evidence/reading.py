@@ -57,6 +57,8 @@ class Reading:
     options: Options = field(default_factory=Options)
     robust_by_default: bool = False
     takes_foreground: bool = True
+    remedy: str = "For a robust list, give the alignment to `fdr-plugin fit`."
+    """What to supply, should the robust posterior be out of reach."""
 
     @cached_property
     def alignment(self) -> Alignment | None:

@@ -74,6 +74,18 @@ class SiteEvidence:
         return {**others, used: self.values}
 
     @property
+    def is_gated(self) -> bool:
+        """Whether a list needs the gene's test to pass: under NEB, and BEB that nobody chose."""
+        return self.posterior_type == "neb" or (
+            self.posterior_type == "beb" and "gated" in self.details
+        )
+
+    @property
+    def caution(self) -> str:
+        """What the level rests on, where the robust posterior could not be had."""
+        return str(self.details.get("caution", ""))
+
+    @property
     def is_own_fit(self) -> bool:
         """Whether `fit` made it, so that `details["fit"]` is a FitRecord."""
         return "fit" in self.details and (self.program or "").startswith("fdr-plugin ")

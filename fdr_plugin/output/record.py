@@ -54,6 +54,8 @@ class Details(TypedDict, total=False):
     summary: dict[str, Any]
     methods: dict[str, list[str]]
     steps: list[str]
+    caution: str
+    gated: bool
     residues: Residues
     family: Family
 

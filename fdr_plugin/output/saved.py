@@ -92,6 +92,8 @@ def _earlier(record: Result, table: dict[str, list[Any]], options: dict[str, Any
     if settings is None:  # Before 0.3.0, only the provenance had them.
         kept = {name: value for name, value in options.items() if hasattr(RuleOptions, name)}
         settings = changed(Options(**kept), RuleOptions)
+        if "thresholds" in record.method_details:
+            settings["bootstrap_rule"] = "paper"
     known = {name: value for name, value in settings.items() if hasattr(Options, name)}
     q_values, chances = table["q_value"], table["local_fdr"]
     decision = Decision(

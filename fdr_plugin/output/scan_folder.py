@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -38,6 +38,7 @@ class ScanFolder:
     steps: list[Step]
     """Those of any gene."""
     notes: list[str]
+    cautions: list[str] = field(default_factory=list)
     provenance: dict[str, Any]
     genes: dict[str, list[Any]]
     """genes.tsv by column, as plain Python values."""

@@ -10,7 +10,8 @@ from ..options import PosteriorType
 from ..residues.labels import reference_of, residue_label
 from ..selection.estimates import compare
 from ..selection.family import family_size
-from ..selection.gate import is_blocked
+from ..selection.gate import is_blocked, is_disputed
+from ..selection.posteriors import direct_rule
 from ..selection.site_list import SiteList
 
 _EXACTNESS = {"exact": "", "lower bound": " (a lower bound)", "to rounding": " (exact to rounding)"}
@@ -37,12 +38,14 @@ def facts(selection: SiteList) -> list[tuple[str, str]]:
     """Labelled lines, from what was read to what was found."""
     evidence = selection.evidence
     lines = [
+        ("Caution", evidence.caution),
         ("Read", _what_was_read(evidence)),
         ("Assumes", evidence.assumes or "that the values given are calibrated"),
         ("Gene test", _gene_test(selection)),
         *((str(label), str(text)) for label, text in evidence.details.get("summary", {}).items()),
         ("Method", _method(selection)),
         ("Selected", selected_text(selection, _MOST_SITES_NAMED)),
+        ("BEB's list", _beb_list(selection)),
         ("Residues", _residues(selection)),
         ("Check", _artefacts(selection)),
         ("Expected", _expected(selection)),
@@ -99,6 +102,17 @@ def _shorten_residues(table: dict[str, list[Any]], evidence: SiteEvidence, rows:
     ]
 
 
+def _beb_list(selection: SiteList) -> str:
+    evidence = selection.evidence
+    if evidence.posterior_type != "robust" or "beb" not in evidence.posteriors:
+        return ""
+    beb = evidence.posteriors["beb"]
+    numbers = evidence.source_sites if evidence.sites is None else evidence.sites
+    sites = numbers[direct_rule(np.nan_to_num(beb), selection.alpha)[0]].tolist()
+    text = _count(len(sites), "site") + (_EXACTNESS["lower bound"] if np.isnan(beb).any() else "")
+    return f"{text}: {_some(sites, _MOST_SITES_NAMED)}" if sites else text
+
+
 def _residues(selection: SiteList) -> str:
     evidence, rows = selection.evidence, np.flatnonzero(selection.selected).tolist()
     if not (rows and evidence.sites is not None and (reference := reference_of(evidence))):
@@ -135,22 +149,26 @@ def _what_was_read(evidence: SiteEvidence) -> str:
 
 
 def _gene_test(selection: SiteList) -> str:
-    test = selection.evidence.lrt
+    evidence, alpha = selection.evidence, selection.alpha
+    test, name = evidence.lrt, _name(evidence.posterior_type)
     if test is None:
-        is_neb = selection.evidence.posterior_type == "neb"
-        return "none, so this NEB list may be wholly false" if is_neb else ""
+        return f"none, so this {name} list may be wholly false" if evidence.is_gated else ""
     text = (
         f"p = {test.p_value:.3g} against {test.null_model} "
         f"(statistic {test.statistic:.2f}, {test.distribution})"
     )
-    if is_blocked(selection.evidence, selection.alpha):
-        text += "; it does not pass, so NEB gives no list"
-    return text
+    if is_blocked(evidence, alpha):
+        return f"{text}; it does not pass, so {name} gives no list"
+    if is_disputed(evidence, selection.decision, alpha):
+        return f"{text}; it disagrees with the list, which may be wholly false"
+    return f"{text}, assuming equal rates" if evidence.posterior_type == "robust" else text
 
 
 def _method(selection: SiteList) -> str:
     details = (item for item in selection.decision.details.items() if item[1] is not False)
     settings = [f"alpha {selection.alpha:g}"]
+    if "rule" in selection.decision.details:
+        settings.append(f"{selection.decision.details['rule']} rule")
     settings += [
         f"{name} {_number(value)}" for name, value in details if isinstance(value, int | float)
     ]

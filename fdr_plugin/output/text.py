@@ -61,9 +61,11 @@ def _overview(results: SiteLists) -> list[str]:
                 selected_text(selection, _MOST_SITES_IN_OVERVIEW),
             ]
         )
+    cautions = dict.fromkeys(filter(None, (selection.evidence.caution for selection in results)))
     levels = ", ".join(dict.fromkeys(f"{selection.alpha:g}" for selection in results))
     return [
         f"Positive selection in {len(results)} fits, at alpha {levels}",
+        *(line for caution in cautions for line in textwrap.wrap(f"Caution: {caution}", _WIDTH)),
         "",
         *_aligned(rows, "<"),
         "",

@@ -34,6 +34,10 @@ def with_posterior(evidence: SiteEvidence, options: PosteriorOptions) -> SiteEvi
     wanted, held = options.posterior, evidence.posteriors
     if wanted == "auto":
         return _by_default(evidence, options)
+    if wanted == "robust" or (wanted == "beb" and evidence.is_gated):
+        dropped = ("gated", "caution") if wanted == "robust" else ("gated",)
+        details = {name: fact for name, fact in evidence.details.items() if name not in dropped}
+        evidence = replace(evidence, details=details)
     if wanted == (evidence.posterior_type or "reported") and held:
         return evidence
     if wanted in held and not np.isnan(held[wanted]).any():
@@ -85,15 +89,28 @@ def _suits(posterior: Posterior, evidence: SiteEvidence) -> bool:
 
 
 def _by_default(evidence: SiteEvidence, options: PosteriorOptions) -> SiteEvidence:
-    if evidence.earlier or not (evidence.reading.robust_by_default and _suits(ROBUST, evidence)):
+    """Robust where the input allows it. Otherwise its own posteriors, with a caution."""
+    if evidence.earlier or evidence.kind != "posterior" or evidence.posterior_type == "robust":
         return evidence
-    try:
-        return _computed(evidence, ROBUST, options)
-    except Unavailable as error:
-        note = (
-            f"{error} The list uses the input's own posteriors, whose FDR can be well above alpha."
-        )
-        return replace(evidence, notes=(*evidence.notes, note))
+    reading, notes = evidence.reading, evidence.notes
+    if not reading.robust_by_default and not evidence.source:
+        return evidence  # The caller's own numbers.
+    remedy = reading.remedy if _suits(ROBUST, evidence) else ""
+    if reading.robust_by_default and remedy:
+        try:
+            return _computed(evidence, ROBUST, options)
+        except Unavailable as error:
+            notes += (
+                f"{error} The list uses the input's own posteriors, whose FDR can be well above "
+                "alpha.",
+            )
+    program = (evidence.program or "").partition(" ")[0]
+    model = f"{program}'s model" if program else "the model behind these posteriors"
+    caution = f"The level holds only under {model}, which real DNA often breaks. {remedy}".strip()
+    details = {**evidence.details, "caution": caution}
+    if evidence.posterior_type == "beb" and reading.robust_by_default:
+        details["gated"] = True
+    return replace(evidence, details=details, notes=notes)
 
 
 def _computed(

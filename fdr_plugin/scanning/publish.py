@@ -81,6 +81,7 @@ def publish(
         "assumes": sorted({gene.outline.assumes or "" for gene in genes} - {""}),
         "steps": sorted({step for gene in genes for step in gene.outline.steps}),
         "notes": [*notes, *study.notes(rule)],
+        "cautions": study.cautions,
         "genes": table,
         "site_columns": written.site_columns,
         "blocks": written.blocks,

@@ -44,6 +44,7 @@ class Scan(ScanFolder):
         genes, done = self.genes, len(self.blocks)
         listed = [count for count in genes["n_selected"] if count]
         lines = [
+            *self.cautions,
             f"Genes: {done} ok ({self.n_reused} reused), {len(genes['gene']) - done} failed",
             f"Rule: {self.rule}, alpha {self.alpha:g}",
         ]

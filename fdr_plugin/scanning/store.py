@@ -64,7 +64,7 @@ class Gene:
             sites=None,
             lrt=GeneTest(**facts["lrt"]) if facts["lrt"] else None,
             notes=tuple(facts["notes"]),
-            details={"steps": facts["steps"]},
+            details={"steps": facts["steps"], **facts.get("details", {})},
             **{name: facts[name] for name in _FACTS},
         )
         support = None if facts["support"] is None else np.array(facts["support"])
@@ -98,6 +98,7 @@ def record_of(
         "lrt": evidence.lrt,
         "notes": evidence.notes,
         "steps": evidence.steps,
+        "details": {k: v for k, v in evidence.details.items() if k in ("caution", "gated")},
         "columns": list(evidence.columns),
         "support": summary.support if summary else None,
     }

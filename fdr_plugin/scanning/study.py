@@ -25,7 +25,8 @@ from .store import Gene, Store
 RULES = ("auto", "shared-prior", "pooled", "two-level", "per-gene")
 
 _NEEDS = {
-    "shared-prior": "site likelihoods for every gene (native fits or FUBAR), and --method dp",
+    "shared-prior": "site likelihoods for every gene (native fits, FUBAR, or codeml runs with "
+    "their data), and --method dp",
     "pooled": "p-values for every gene; pooled posteriors do not hold the level",
     "two-level": "posteriors with gene tests and --method dp, or p-values and --method bh",
 }
@@ -44,6 +45,11 @@ class Study:
     @cached_property
     def _pooling(self) -> Method:
         return registry.method_named(self.options.method or DEFAULT_METHOD["pvalue"])
+
+    @property
+    def cautions(self) -> list[str]:
+        counts = Counter(filter(None, (gene.outline.caution for gene in self.genes)))
+        return [f"For {n} of {len(self.genes)} genes: {text}" for text, n in counts.items()]
 
     def evidence(self, gene: Gene) -> tuple[SiteEvidence, Floats | None]:
         return gene.with_sites(self.store.get(gene.outline.gene, "arrays"))
@@ -73,7 +79,8 @@ class Study:
     def _supported(self) -> tuple[list[str], str]:
         """The rules that apply, best first, and what stands in the way if there is none."""
         method, sorts = self.options.method, Counter(map(_sort_of, self.genes))
-        if len(sorts) > 1:
+        all_tested = all(_p_value(gene) is not None for gene in self.genes)
+        if len(sorts) > 1 and ("p-values" in sorts or not all_tested):
             mix = ", ".join(f"{count} with {sort}" for sort, count in sorts.items())
             return [], f"the genes' evidence is mixed ({mix})"
         if not sorts:
@@ -85,7 +92,7 @@ class Study:
             ], ""
         if method not in (None, DEFAULT_METHOD["posterior"]):
             return [], single
-        rules = ["shared-prior"] if "site likelihoods" in sorts else []
+        rules = ["shared-prior"] if set(sorts) == {"site likelihoods"} else []
         if any(_p_value(gene) is not None for gene in self.genes):
             rules.append("two-level")
         return (

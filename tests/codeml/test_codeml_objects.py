@@ -9,7 +9,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 
 def evidence_of(given):
-    return [selection.evidence for selection in fdr_plugin.select(given)]
+    return [selection.evidence for selection in fdr_plugin.select(given, posterior="beb")]
 
 
 @pytest.fixture

@@ -21,7 +21,9 @@ def test_the_example_finds_only_true_sites(run_copy, cli):
 
 def test_every_way_in_gives_the_same_posteriors(run_copy, cli):
     def posteriors(*args, **stdin):
-        (result,) = cli("select", *args, "--format", "json", **stdin).json["results"]
+        (result,) = cli("select", *args, "--posterior=beb", "--format=json", **stdin).json[
+            "results"
+        ]
         return [site["posterior"] for site in result["sites"]], result["lrt"]
 
     folder, packed = run_copy("example"), run_copy("example", to="packed", without=["mlc", "rst"])
@@ -39,7 +41,8 @@ def test_every_way_in_gives_the_same_posteriors(run_copy, cli):
 
 def test_select_imports_nothing_heavy(run_copy):
     script = (
-        "import sys; from fdr_plugin.cli import main; main(['select', sys.argv[1]]);"
+        "import sys; from fdr_plugin.cli import main; "
+        "main(['select', sys.argv[1], '--posterior=beb']);"
         "print({'scipy', 'ete3', 'Bio'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, run_copy("cleaned")]
@@ -94,6 +97,9 @@ def test_the_broken_m8_beb_is_refused(run_copy, read, edit, version):
     folder = run_copy("m8")
     edit(folder / "mlc", "4.9j", version)
     with pytest.raises(InputError, match="wrongly"):
+        read(folder, posterior="beb")
+    (folder / "alignment.phy").unlink()
+    with pytest.raises(InputError, match="wrongly"):
         read(folder)
 
 
@@ -101,7 +107,7 @@ def test_the_coarse_grid_is_refused(run_copy, read, edit):
     folder = run_copy("example")
     edit(folder / "mlc", "0.350  0.450  0.550  0.650  0.750  0.850  0.950", "0.350")
     with pytest.raises(InputError, match="4 grid points"):
-        read(folder)
+        read(folder, posterior="beb")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from fdr_plugin.codon.evolve import with_gaps_of
 from fdr_plugin.codon.mixture import Mixture, SiteClasses
 from fdr_plugin.posterior.empirical_bayes import neb_prior
 from fdr_plugin.posterior.sampling import MixtureSampler
-from fdr_plugin.selection.thresholds import Thresholds
+from fdr_plugin.selection.thresholds import MeanThreshold, PooledThreshold
 
 RUNS = Path(__file__).parents[1] / "codeml" / "runs"
 
@@ -26,12 +26,36 @@ def test_thresholds_and_q_values_follow_the_papers_rule(seed):
     rng = np.random.default_rng(seed)
     scores = rng.random((7, 40)).round(1) * 0.99
     positive = rng.random(scores.shape) < scores
-    thresholds, observed = Thresholds(scores, positive, 1.0), rng.random(200)
+    thresholds, observed = MeanThreshold(scores, positive, 1.0), rng.random(200)
     for alpha in (0.01, 0.1, 0.25, 0.5):
         expected = [lowest_threshold(*each, alpha) for each in zip(scores, positive, strict=True)]
         np.testing.assert_array_equal(thresholds.at(alpha), expected)
         listed = thresholds.q_values(observed) <= alpha
         np.testing.assert_array_equal(listed, observed >= np.mean(expected))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_pooled_threshold_is_the_lowest_whose_mean_false_share_holds(seed):
+    rng = np.random.default_rng(seed)
+    scores = rng.random((9, 12)).round(2) * 0.99
+    positive = rng.random(scores.shape) < scores
+    pooled, observed = PooledThreshold(scores, positive, 1.0), np.r_[rng.random(200), scores[0]]
+
+    def mean_share(cut):
+        listed = scores >= cut
+        return ((listed & ~positive).sum(axis=1) / np.maximum(listed.sum(axis=1), 1)).mean()
+
+    for alpha in (0.011, 0.101, 0.251, 0.501):
+        expected = min((cut for cut in scores.flat if mean_share(cut) <= alpha), default=1.0)
+        assert pooled.cut(alpha) == expected
+        np.testing.assert_array_equal(pooled.q_values(observed) <= alpha, observed >= expected)
+
+
+def test_the_papers_rule_takes_the_mean_threshold():
+    options = {"posterior": "neb", "method": "bootstrap", "replicates": 8}
+    (paper,) = fdr_plugin.select(RUNS / "m8", bootstrap_rule="paper", **options)
+    assert paper.threshold == pytest.approx(np.mean(paper.decision.details["thresholds"]))
+    assert fdr_plugin.select(RUNS / "m8", **options)[0].decision.details["rule"] == "pooled"
 
 
 @pytest.mark.parametrize(
@@ -49,8 +73,6 @@ def test_every_kind_of_bootstrap_finds_the_selected_sites(gene, gene_files, opti
     options = {"replicates": 20, "method": "bootstrap", "tree": gene_files[2], **options}
     (result,) = fdr_plugin.fit(gene_files[0], **options)
     details = result.decision.details
-    assert len(set(details["thresholds"])) == options["replicates"]
-    assert result.threshold == pytest.approx(np.mean(details["thresholds"]))
     assert details["threshold_se"] > 0
     ranked_by = result.decision.columns.get("log_likelihood_ratio", result.evidence.values)
     np.testing.assert_array_equal(result.selected, np.array(ranked_by) >= result.threshold)
@@ -78,7 +100,12 @@ def test_replicates_have_the_datas_own_gaps(gene):
 def test_a_codeml_run_is_bootstrapped_from_its_own_fit(real):
     folder = real / "codeml" / "v4.8a-hiv-m0-m1a-m2a"
     data = {"alignment": folder / "alignment.txt", "tree": folder / "tree.txt"}
-    options = {"method": "bootstrap", "posterior": "beb", "replicates": 40}
+    options = {
+        "method": "bootstrap",
+        "posterior": "beb",
+        "replicates": 40,
+        "bootstrap_rule": "paper",
+    }
     (run,) = fdr_plugin.select(folder, **data, **options)
     (native,) = fdr_plugin.fit(data["alignment"], tree=data["tree"], **options)
     error = np.hypot(*(each.decision.details["threshold_se"] for each in (run, native)))
@@ -100,10 +127,11 @@ def test_a_saved_codeml_result_is_sent_back_to_its_run(tmp_path):
 def test_a_main_file_alone_never_passes_for_the_whole_gene(tmp_path):
     run, main = RUNS / "m8", tmp_path / "mlc"
     main.write_bytes((run / "mlc").read_bytes())
-    options = {"alignment": run / "alignment.phy", "method": "bootstrap", "replicates": 3}
+    reading = {"alignment": run / "alignment.phy", "posterior": "beb"}
+    options = {"method": "bootstrap", "replicates": 3, **reading}
     (result,) = fdr_plugin.select(main, statistic="likelihood-ratio", **options)
     assert any("lower bound" in note for note in result.notes)
-    narrowed = fdr_plugin.select(main, alignment=options["alignment"], sites="1-20")
+    narrowed = fdr_plugin.select(main, sites="1-20", **reading)
     with pytest.raises(fdr_plugin.InputError, match="needs the run's rst"):
         fdr_plugin.select(narrowed, **options)
 

@@ -37,7 +37,12 @@ def test_another_posterior_keeps_the_family_and_the_residues(fit, tmp_path, firs
 
 
 def test_the_bootstrap_keeps_a_saved_family(fit, tmp_path):
-    options = {"posterior": "beb", "method": "bootstrap", "replicates": 5}
+    options = {
+        "posterior": "beb",
+        "method": "bootstrap",
+        "replicates": 5,
+        "bootstrap_rule": "paper",
+    }
     fit(posterior="beb", sites="5-30").write(saved := tmp_path / "saved.json")
     (again,) = fdr_plugin.select(saved, **options)
     (fresh,) = fit(sites="5-30", **options)

@@ -75,7 +75,13 @@ def test_a_fixed_cut_has_no_slider(browse):
 
 
 def test_a_bootstrap_shows_its_thresholds(browse):
-    results = select(EXAMPLES / "codeml", method="bootstrap", replicates=3, reference="alder")
+    results = select(
+        EXAMPLES / "codeml",
+        method="bootstrap",
+        bootstrap_rule="paper",
+        replicates=3,
+        reference="alder",
+    )
     seen = browse(
         results.render("report"),
         'seen.panels = $("#plots").children.length; seen.methods = $("#methods").textContent;',
@@ -89,7 +95,7 @@ def test_a_bootstrap_shows_its_thresholds(browse):
     [
         (
             EXAMPLES / "codeml",
-            {},
+            {"posterior": "beb"},
             ["M2a", "codeml 4.9j", "(BEB;", "not depend", "150 sites"],
             "NEB",
         ),

@@ -64,7 +64,7 @@ def test_20000_genes_open_on_a_paged_table_whose_slider_is_exact(browse, tmp_pat
 @pytest.mark.parametrize(
     ("result", "rule", "said"),
     [
-        ("codeml", "auto", ["M2a", "Yang 2007", "likelihood-ratio tests", "Bogomolov 2014"]),
+        ("codeml", "two-level", ["M2a", "Yang 2007", "likelihood-ratio tests", "Bogomolov 2014"]),
         ("codeml", "per-gene", ["direct posterior", "no error rate holds"]),
         ("hyphy/gene.fasta.FEL.json", "auto", ["one-sided", "all genes were one family"]),
         ("hyphy/gene.fasta.FUBAR.json.gz", "auto", ["own robust", "learned across the genes"]),

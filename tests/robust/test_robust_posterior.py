@@ -162,7 +162,7 @@ def test_well_studied_genes_keep_their_sites(paml_examples, gene, least, known):
 def test_a_codeml_run_gives_the_robust_posterior_of_a_native_fit():
     (run,) = fdr_plugin.select(EXAMPLES / "codeml", posterior="robust")
     (native,) = fdr_plugin.fit(EXAMPLES / "codeml")
-    (beb,) = fdr_plugin.select(EXAMPLES / "codeml")
+    (beb,) = fdr_plugin.select(EXAMPLES / "codeml", posterior="beb")
     np.testing.assert_allclose(run.evidence.values, native.evidence.values, atol=0.005)
     assert run.evidence.columns["posterior_beb"] == beb.evidence.values.tolist()
 
@@ -170,7 +170,7 @@ def test_a_codeml_run_gives_the_robust_posterior_of_a_native_fit():
 def test_a_main_file_alone_gives_every_sites_robust_posterior(real):
     folder = real / "codeml" / "v4.1-batch-mainonly"
     given = {"alignment": folder / "alignment.txt", "tree": folder / "tree.txt", "model": "M2a"}
-    (listed,) = fdr_plugin.select(folder, **given)
+    (listed,) = fdr_plugin.select(folder, posterior="beb", **given)
     (whole,) = fdr_plugin.select(folder, posterior="robust", **given)
     assert not listed.evidence.complete
     assert whole.evidence.complete

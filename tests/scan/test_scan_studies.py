@@ -110,9 +110,9 @@ def test_codeml_runs_get_the_two_level_rule(study, out):
             "c_M8": RUNS / "m8",
         }
     )
-    result = fdr_plugin.scan(folder, out=out)
-    [a] = fdr_plugin.select(EXAMPLES / "codeml")
-    [b] = fdr_plugin.select([RUNS / "m8", RUNS / "m8a"])
+    result = fdr_plugin.scan(folder, out=out, posterior="beb")
+    [a] = fdr_plugin.select(EXAMPLES / "codeml", posterior="beb")
+    [b] = fdr_plugin.select([RUNS / "m8", RUNS / "m8a"], posterior="beb")
     assert result.rule == "two-level"
     assert "averaged over chosen genes" in result.claim
     tests = bh([a.evidence.lrt.p_value, b.evidence.lrt.p_value, 1])
@@ -123,7 +123,7 @@ def test_codeml_runs_get_the_two_level_rule(study, out):
     assert any(sites["selected"])
 
     study({"c_M7": RUNS / "m7"})
-    result = fdr_plugin.scan(folder, out=out)
+    result = fdr_plugin.scan(folder, out=out, posterior="beb")
     assert (result.n_reused, result.genes["null_model"]) == (2, ["M1a", "M8a", "M7"])
     assert result.genes["gene"] == ["a", "b", "c"]
     with pytest.raises(InputError, match="is one run"):
@@ -134,10 +134,10 @@ def test_a_file_that_turns_up_later_is_read(study, out):
     folder = study({"a/mlc": EXAMPLES / "codeml/mlc"})
     (folder / "list.txt").write_text("a/mlc\n")
     study({f"a/{name}": EXAMPLES / "codeml" / name for name in ("alignment.phy", "codeml.ctl")})
-    assert scan(folder / "list.txt", out=out).genes["complete"] == [False]
-    assert scan(folder / "list.txt", out=out).n_reused == 1
+    assert scan(folder / "list.txt", out=out, posterior="beb").genes["complete"] == [False]
+    assert scan(folder / "list.txt", out=out, posterior="beb").n_reused == 1
     study({"a/rst": EXAMPLES / "codeml/rst"})
-    assert scan(folder / "list.txt", out=out).genes["complete"] == [True]
+    assert scan(folder / "list.txt", out=out, posterior="beb").genes["complete"] == [True]
 
 
 def test_a_changed_result_in_a_genes_folder_is_read_again(study, out):

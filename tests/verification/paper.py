@@ -15,7 +15,7 @@ from fdr_plugin.posterior.empirical_bayes import beb_prior, neb_prior
 from fdr_plugin.posterior.robust.posterior import RobustPosterior
 from fdr_plugin.posterior.sampling import MixtureSampler
 from fdr_plugin.selection.posteriors import above_threshold, direct_rule
-from fdr_plugin.selection.thresholds import Thresholds
+from fdr_plugin.selection.thresholds import MeanThreshold
 from tests.verification.calibration import parser_of
 from tests.verification.data_sets import (
     DataSet,
@@ -57,7 +57,7 @@ def outcomes(work, bootstraps, data_set):
 def thresholds(work, data_set, prior, replicates):
     sampler = MixtureSampler(data_set.fitted_model(work), prior)
     scores, positive = run_replicates(sampler, replicates, data_set.number)
-    return {"thresholds": Thresholds(scores, positive, 1.0).at(ALPHA)}
+    return {"thresholds": MeanThreshold(scores, positive, 1.0).at(ALPHA)}
 
 
 def described(values):

@@ -20,6 +20,10 @@ _ANALYSES = {
     "MEME": "MEME (Murrell et al. 2012)",
 }
 _PROGRAMS = {"codeml": " (Yang 2007)", "HyPhy": " (Kosakovsky Pond et al. 2020)"}
+_THRESHOLD_RULES = {
+    "pooled": "the lowest at which the false share, averaged over the replicates, held that level",
+    "paper": "the mean of the replicates' own thresholds",
+}
 STEPS: dict[Step, str] = {
     "removed_columns": "Columns with gaps or ambiguous codons were removed (cleandata = 1).",
     "inferred_tree": "The tree was inferred with IQ-TREE, through piqtree, under GTR+I+G.",
@@ -86,9 +90,9 @@ def values_sentence(kind: str) -> str:
 
 def _gene_test(selection: SiteList) -> str:
     evidence = selection.evidence
-    test, is_gate = evidence.lrt, evidence.posterior_type == "neb"
+    test, is_gate = evidence.lrt, evidence.is_gated
     if test is None:
-        return "No test of the whole gene guarded this NEB list." if is_gate else ""
+        return "No test of the whole gene guarded this list." if is_gate else ""
     outcome = "the list did not depend on that test"
     if is_gate:
         outcome = f"sites were listed only if that test passed at {selection.alpha:g}"
@@ -106,7 +110,10 @@ def rule_sentence(method: Method, settings: Mapping[str, Any]) -> str:
         level = f"{settings['alpha']:g}"
         return f"Sites were selected at level {level} by {method.name} ({method.description})."
     refitted = "estimated again" if settings.get("refit") else "not estimated again"
-    return method.sentence.format_map({**settings, "refitted": refitted}) + "."
+    rule = _THRESHOLD_RULES[settings.get("rule") or settings.get("bootstrap_rule") or "paper"]
+    return (
+        method.sentence.format_map({**settings, "refitted": refitted, "threshold_rule": rule}) + "."
+    )
 
 
 def _family(selection: SiteList) -> str:

@@ -69,6 +69,7 @@ def _selection(scan: ScanFolder, kinds: list[str]) -> list[str]:
     return [
         *(rule_sentence(registry.method_named(name), settings) for name in names),
         gate if "neb" in kinds else "",
+        *scan.cautions,
         _FAMILIES.get(scan.rule, scan.claim),
     ]
 
