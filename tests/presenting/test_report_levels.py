@@ -39,7 +39,7 @@ def test_a_typed_level_gives_the_list_the_cut_and_the_facts_of_a_rerun(read, run
 
 
 def test_a_bootstrap_draws_no_cut_that_it_does_not_know(read):
-    page = read(page_of(example(method="bootstrap", replicates=5)))
+    page = read(page_of(example(method="bootstrap", replicates=5, bootstrap_rule="paper")))
     assert len(page.texts("#plots svg")) == 3
     page.set_level(0.12345)
     assert cut_in(page) == []

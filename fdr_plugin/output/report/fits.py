@@ -21,7 +21,7 @@ _NOT_THEIR_UNION = "The level holds for each list alone, not for their union."
 _NO_ALIGNMENT = "The input came without its alignment; --alignment adds it to this view."
 _BOUND_TO_THE_LEVEL = (
     *("Method", "Selected", "Residues", "Check", "Expected"),
-    *("Unadjusted", "Direct rule"),
+    *("Unadjusted", "Direct rule", "BEB's list"),
 )
 _LEVELS = (np.arange(1, 501) / 1000).tolist()
 
