@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from fdr_plugin import InputError, Options, SiteEvidence, Step
+from fdr_plugin import InputError, Options, SiteEvidence, Step, Unavailable
 
 from .columns import UNKNOWN_COLUMNS, find_columns
 from .models import why_no_sites
 from .nulls import NullFinder
-from .posteriors import Unusable, may_lack_rows, posterior_type, read_posteriors
+from .posteriors import Unusable, may_lack_rows, posterior_type, read_posteriors, release_fault
 from .reading import CodemlReading
 from .records import Fit, Posterior, Run
 from .site_tables import LIST_CUTOFF, Posteriors
@@ -21,7 +21,7 @@ _RUN_A_SITE_MODEL = "Give a run of M2a, M8, M3 or branch-site A, such as NSsites
 def evidence_of_runs(runs: Sequence[Run], options: Options) -> list[SiteEvidence]:
     for run in runs:
         _require_finished(run)
-    nulls = NullFinder(fit for run in runs for fit in run.fits)
+    nulls = NullFinder((fit for run in runs for fit in run.fits), options.null)
     found: list[SiteEvidence] = []
     unused: list[Run] = []
     for run in runs:
@@ -85,12 +85,23 @@ def _why_nothing(run: Run, options: Options) -> str:
 
 
 def _evidence(fit: Fit, nulls: NullFinder, options: Options) -> SiteEvidence:
-    kind = posterior_type(fit, options.posterior)
+    reading = CodemlReading(
+        name=fit.run.source.name,
+        options=options,
+        fit=fit,
+        takes_foreground=fit.model.startswith("bs"),
+    )
+    kind, faults = posterior_type(fit, options.posterior), []
+    if options.posterior in ("auto", "robust") and release_fault(fit, kind) and _has_data(reading):
+        kind, faults = (
+            "neb",
+            [f"This release of PAML got the BEB of {fit.model} wrong; it is not read."],
+        )
     posteriors = read_posteriors(fit, kind)
     columns = find_columns(fit, options)
     tested = nulls.test(fit)
     complete = len(posteriors.sites) == fit.n_sites
-    notes = [*_cautions(fit, kind), *tested.notes]
+    notes = [*faults, *_cautions(fit, kind), *tested.notes]
     open_ended = not complete and may_lack_rows(fit, kind)
     if open_ended:
         notes.append("The file ends with this list, and does not show that the list is whole.")
@@ -124,13 +135,15 @@ def _evidence(fit: Fit, nulls: NullFinder, options: Options) -> SiteEvidence:
         program=fit.data.header.program if fit.data.header else "codeml",
         assumes=f"codeml's {fit.model}, with one synonymous rate for all sites",
         notes=tuple(notes),
-        reading=CodemlReading(
-            name=fit.run.source.name,
-            options=options,
-            fit=fit,
-            takes_foreground=fit.model.startswith("bs"),
-        ),
+        reading=reading,
     )
+
+
+def _has_data(reading: CodemlReading) -> bool:
+    try:
+        return reading.data is not None
+    except Unavailable:
+        return False
 
 
 def _cautions(fit: Fit, kind: Posterior) -> list[str]:
@@ -150,6 +163,8 @@ def _further_columns(posteriors: Posteriors) -> dict[str, Sequence[Any]]:
 def _details(fit: Fit) -> dict[str, Any]:
     assert fit.classes
     details = {"proportions": list(fit.classes.proportions), "omegas": list(fit.classes.omegas)}
+    if fit.classes.background_omegas:
+        details["background_omegas"] = list(fit.classes.background_omegas)
     header = fit.data.header
     return {**details, "codon_freq": header.codon_freq} if header else details
 

@@ -31,6 +31,7 @@ class ClassTable:
     proportions: tuple[float, ...]
     omegas: tuple[float, ...]
     """On the foreground, where branches differ."""
+    background_omegas: tuple[float, ...] = ()
 
     @property
     def positive(self) -> list[int]:
@@ -55,7 +56,9 @@ def parse_classes(text: str) -> ClassTable | None:
         return None
     if lines[0].startswith("p:"):
         return ClassTable("site", proportions, omegas)
-    return ClassTable("branch-site" if "2a" in lines[0] else "clade", proportions, omegas)
+    if "2a" in lines[0]:
+        return ClassTable("branch-site", proportions, omegas, _row(lines, ("background w",)))
+    return ClassTable("clade", proportions, omegas)
 
 
 def _row(lines: list[str], labels: tuple[str, ...]) -> tuple[float, ...]:

@@ -1,4 +1,4 @@
-"""Trees from files, from Newick text, and from ete3 or Bio.Phylo."""
+"""Trees from files, from Newick text, and from ETE or Bio.Phylo."""
 
 import math
 import os
@@ -10,14 +10,20 @@ from typing import Any
 from ..errors import InputError
 from ..io.source import Source
 from .formats import NEXUS_HEADER, is_instance
+from .name_table import load_names
 from .newick import parse_newick
 from .tree import Node, Tree
 
 _NEWICK_TEXT = re.compile(r"[\d\s]*+(?:\[.*?\]\s*)?\(|#NEXUS", re.I)
 
 
-def load_tree(given: object) -> Tree:
-    """The one tree in a file, in Newick text, or in an ete3 or Bio.Phylo object."""
+def load_tree(given: object, names: object = None) -> Tree:
+    """The one tree in a file, in Newick text, or in an ETE or Bio.Phylo object.
+
+    `names` pairs sequences with its tips, as `--names` does.
+    """
+    if names is not None:
+        return replace(load_tree(given), tip_of=load_names(names))
     if isinstance(given, str) and _NEWICK_TEXT.match(given) and not os.access(given, os.F_OK):
         return _only_tree(_parse("tree", given))
     return _only_tree(read_trees(Source.of(given)))
@@ -54,6 +60,9 @@ def _only_tree(trees: list[Tree]) -> Tree:
 def _from_object(where: str, given: Any) -> Tree:
     if isinstance(given, Tree):
         return given
+    if is_instance(given, "ete4", "Tree"):
+        nodes = _flatten(given, lambda n: (n.children, n.name, n.dist, n.props.get("mark", "")))
+        return Tree(nodes, where)
     if is_instance(given, "ete3", "TreeNode"):
         nodes = _flatten(given, lambda n: (n.children, n.name, n.dist, getattr(n, "mark", "")))
         # ete3 fills in 1.0 where the tree gave no length.
@@ -63,7 +72,7 @@ def _from_object(where: str, given: Any) -> Tree:
     if is_instance(given, "Bio.Phylo", "Tree", "Clade"):
         return Tree(_flatten(given.root, lambda n: (n.clades, n.name, n.branch_length, "")), where)
     raise InputError(
-        f"{where}: is not a tree. Give a path, Newick text, or an ete3 or Bio.Phylo tree."
+        f"{where}: is not a tree. Give a path, Newick text, or an ETE or Bio.Phylo tree."
     )
 
 

@@ -17,6 +17,7 @@ from ..evidence.sites import SiteEvidence
 from ..hookspecs import Adapter
 from ..io.source import Source, as_text, recording_reads
 from ..options import Options
+from ..output.gene_view import gene_view
 from ..pipeline.adapters import claims
 from ..pipeline.stages import completed, read_fits, select_sites
 from ..posterior.stage import study_summary
@@ -87,6 +88,9 @@ def _record(job: Job, options: Options) -> Record:
         [evidence] = completed([_only_fit(found, task)], [options])
         family, method, decision = select_sites(evidence, options)
         summary = study_summary(family, options)
+        # Looking for an alignment that nothing else needs would slow a scan of results.
+        has_data = "residues" in family.details or summary is not None
+        view = gene_view(family, options) if has_data else None
     selection = SiteList(family, method, options.alpha, decision)
     notes, columns, q_values = family.notes, family.columns, None
     if runs_with_the_fit(options):
@@ -99,6 +103,7 @@ def _record(job: Job, options: Options) -> Record:
         stamp="null" if family.sites is None else stamp_of(task, job.key, read, before),
         summary=summary,
         q_values=q_values,
+        view=view,
     )
 
 

@@ -190,7 +190,7 @@ def test_a_codeml_run_gives_the_robust_posterior_of_a_native_fit():
 def test_a_main_file_alone_gives_every_sites_robust_posterior(real):
     folder = real / "codeml" / "v4.1-batch-mainonly"
     given = {"alignment": folder / "alignment.txt", "tree": folder / "tree.txt", "model": "M2a"}
-    (listed,) = fdr_plugin.select(folder, **given)
+    (listed,) = fdr_plugin.select(folder, posterior="beb", **given)
     (whole,) = fdr_plugin.select(folder, posterior="robust", **given)
     assert not listed.evidence.complete
     assert whole.evidence.complete

@@ -54,13 +54,14 @@ def _of_gene(gene: "ScreenedGene") -> Inference:
     from .from_fit import rate_table
     from .sampling import RobustSampler
 
-    posterior = RobustPosterior(rate_table(gene.fitted), gene.callable)
+    prior = PRIOR.with_homoplasy if gene.trees.dense else PRIOR
+    posterior = RobustPosterior(rate_table(gene.fitted), gene.callable, prior)
     found = _inference(posterior, np.arange(1, gene.fitted.data.n_sites + 1))
     rates = found.columns["synonymous_rate"], found.columns["nonsynonymous_rate"]
     found = replace(
         found,
         record={**(found.record or {}), "doubts": doubts(gene.fitted, *rates)},
-        sampler=partial(RobustSampler, gene.fitted, posterior, gene.callable),
+        sampler=partial(RobustSampler, gene.fitted, posterior),
     )
     return with_screening(found, gene)
 
@@ -97,5 +98,5 @@ def _inference(posterior: RobustPosterior, sites: Ints) -> Inference:
         },
         methods=(_METHOD,),
         record=record,
-        study=lambda: posterior.summary,
+        study=posterior.summary,
     )

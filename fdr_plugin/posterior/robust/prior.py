@@ -1,6 +1,6 @@
 """Every chosen constant of the robust posterior, as one value whose version results record."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -75,6 +75,12 @@ class RobustPrior:
     def site_posteriors(self, support: Floats, positive: NDArray[np.float32]) -> Floats:
         """From the probability of each kind of gene, and each kind's of each site."""
         return np.clip(support @ positive, 0, 1)
+
+    @cached_property
+    def with_homoplasy(self) -> "RobustPrior":
+        """For a gene whose trees miss crossovers, so that sites vary in both kinds of change."""
+        kept = (each for each in self.rates if each.variation in ("both", "noncoding"))
+        return replace(self, rates=tuple(kept))
 
     @cached_property
     def selection(self) -> SelectionGrid:

@@ -42,10 +42,9 @@ class RobustSampler:
 
     batch_size = 1
 
-    def __init__(
-        self, fitted: FittedProcess, posterior: RobustPosterior, callable_sites: Bools, refit: bool
-    ) -> None:
-        self._fitted, self._callable, self._refit = fitted, callable_sites, refit
+    def __init__(self, fitted: FittedProcess, posterior: RobustPosterior, refit: bool) -> None:
+        self._fitted, self._refit = fitted, refit
+        self._callable, self._prior = posterior.callable, posterior.prior
         self._support = posterior.support
         self._candidates = [
             _Candidate(variant.hypothesis.variation, variant.classes, variant.scale, weights)
@@ -72,5 +71,5 @@ class RobustSampler:
         fitted = fitted.with_data(with_gaps_of(fitted.data, states))
         # Each codon evolved alone, so no CpG spans two.
         table = rate_table(fit_process(fitted) if self._refit else fitted, neighbours=False)
-        positive = RobustPosterior(table, self._callable).positive
+        positive = RobustPosterior(table, self._callable, self._prior).positive
         return Replicate(positive, float(positive.mean()), truth)
