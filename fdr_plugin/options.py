@@ -102,7 +102,6 @@ class FitOptions(DataOptions):
     codon_freq: str | int | None = None
     fix_kappa: float | None = None
     fix_lengths: bool = False
-    seed: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -41,7 +41,8 @@ def rebuild(fit: Fit, match: Match, options: DataOptions) -> FittedModel:
     assert header and fit.lnL is not None
     if fit.model not in NULLS:
         raise _refusal(fit, f"only {', '.join(NULLS)} can be")
-    _, data, topology = gene_data(fit, match, match.columns.tolist(), options)
+    gene = gene_data(fit, match, match.columns.tolist(), options)
+    data, topology = gene.codons, gene.topology
     try:
         estimates = read_estimates(fit, header, data)
     except ValueError as error:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fdr_plugin import Adapter, Options, SiteEvidence, SiteLists, Source, Writer, hookimpl
 
+from . import gard
 from .files import result_files
 
 
@@ -43,5 +44,13 @@ def fdr_adapters() -> list[Adapter]:
             endings=("json",),
             tags=("fubar", "fubar-inv", "fel", "meme", "slac"),
             reads_format="hyphy",
-        )
+        ),
+        Adapter(
+            name="gard",
+            description="GARD's JSON: a tree for each partition, for `fit`",
+            recognises=gard.recognises,
+            read=gard.refuse,
+            read_data=lambda sources, options: [gard.read_data(each, options) for each in sources],
+            priority=45,
+        ),
     ]

@@ -48,7 +48,7 @@ SELECTION = [
 ]
 DATA = [
     _flag("--alignment", "The alignment that was analysed; adds gaps and amino acids.", type=INPUT),
-    _flag("--tree", "The tree, in Newick or NEXUS.", type=INPUT),
+    _flag("--tree", "The tree, in Newick or NEXUS; or GARD's result.", type=INPUT),
     _flag("--code", "The NCBI genetic code, by number or name.", metavar="CODE"),
     _flag(
         "--foreground",

@@ -1,8 +1,9 @@
 """A native fit as JSON, complete enough to simulate from it again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypedDict
+from typing import NotRequired, Self, TypedDict
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..codon.fitted import FittedModel
 from ..codon.frequencies import CodonFrequencies
 from ..codon.genetic_code import GeneticCode
 from ..codon.mixture import Mixture, SiteClasses
+from ..codon.segments import Segment
 from ..codon.topology import Topology
 from ..core.arrays import Ints
 from ..errors import InputError
@@ -20,6 +22,13 @@ from ..phylo.encoding import encode
 from ..phylo.export import to_newick
 from ..phylo.sequences import build_alignment
 from .reading import GeneData, Reading
+
+
+class PartitionRecord(TypedDict):
+    first: int
+    last: int
+    parents: list[int]
+    foreground: list[bool]
 
 
 class FitRecord(TypedDict):
@@ -41,9 +50,10 @@ class FitRecord(TypedDict):
     names: list[str]
     titles: list[str]
     sequences: list[str]
+    partitions: NotRequired[list[PartitionRecord]]
 
 
-def record_of(fitted: FittedModel, alignment: Alignment) -> FitRecord:
+def record_of(fitted: FittedModel, alignment: Alignment, given: Sequence[Segment]) -> FitRecord:
     topology, mixture = fitted.topology, fitted.mixture
     return {
         "code": fitted.data.code.number,
@@ -63,7 +73,23 @@ def record_of(fitted: FittedModel, alignment: Alignment) -> FitRecord:
         "names": list(alignment.names),
         "titles": list(alignment.titles),
         "sequences": list(alignment.sequences),
+        "partitions": [_partition_record(each) for each in given] if len(given) > 1 else [],
     }
+
+
+def _partition_record(segment: Segment) -> PartitionRecord:
+    return {
+        "first": int(segment.columns[0]) + 1,
+        "last": int(segment.columns[-1]) + 1,
+        "parents": segment.topology.parents.tolist(),
+        "foreground": segment.topology.foreground.tolist(),
+    }
+
+
+def _partition(record: PartitionRecord) -> Segment:
+    parents, foreground = np.array(record["parents"]), np.array(record["foreground"])
+    topology = Topology(parents, np.full(len(parents), np.nan), foreground)
+    return Segment(np.arange(record["first"] - 1, record["last"]), topology)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -89,7 +115,8 @@ class FitReading(Reading):
 
     @cached_property
     def data(self) -> GeneData:
-        return GeneData(self.alignment, self.model.data, self.model.topology)
+        partitions = tuple(map(_partition, self.record.get("partitions", ())))
+        return GeneData(self.alignment, self.model.data, self.model.topology, partitions)
 
     @cached_property
     def model(self) -> FittedModel:

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
+import numpy as np
+
+from ..codon.segments import Segment
 from ..core.arrays import Floats, Ints
 from ..errors import Unavailable
 from ..options import DataOptions, Options, changed
@@ -27,6 +30,12 @@ class GeneData(NamedTuple):
     alignment: Alignment
     codons: CodonAlignment
     topology: Topology
+    partitions: tuple[Segment, ...] = ()
+    """Where the user gave several trees. `topology` is then that of the longest."""
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        return self.partitions or (Segment(np.arange(self.codons.n_sites), self.topology),)
 
 
 class FitInput(NamedTuple):

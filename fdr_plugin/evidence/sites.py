@@ -12,7 +12,7 @@ from ..options import Kind, PosteriorType
 from .decision import Earlier
 from .reading import Reading
 
-Step = Literal["removed_columns", "inferred_tree", "made_one_sided"]
+Step = Literal["removed_columns", "inferred_tree", "parsimony_tree", "made_one_sided"]
 """What was done on the way to the values, and belongs in a methods paragraph."""
 
 VALUE_COLUMN: dict[Kind, str] = {"posterior": "posterior", "pvalue": "p_value"}
@@ -45,6 +45,8 @@ class SiteEvidence:
     """Whether the p-values are known not to be uniform under the null."""
     lnL: float | None = None
     lrt: GeneTest | None = None
+    breakpoints: tuple[int, ...] = ()
+    """The alignment columns after which the tree changes, where a gene has several."""
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Further values per site, such as `mean_omega` or `posterior_beb`, written beside the rest."""
     details: Mapping[str, Any] = field(default_factory=dict)

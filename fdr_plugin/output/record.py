@@ -83,6 +83,7 @@ class Result(Struct, kw_only=True):
     discrete: bool
     lnL: float | None
     lrt: GeneTest | None
+    breakpoints: tuple[_Positive, ...] = ()
     source: str
     program: str | None
     assumes: str | None
@@ -124,5 +125,6 @@ AS_IN_EVIDENCE: tuple[str, ...] = (
     "complete",
     "n_tests",
     "unlisted_at_most",
+    "breakpoints",
 )
 AS_IN_EVIDENCE += ("rounding", "discrete", "lnL", "lrt", "source", "program", "assumes")

@@ -52,3 +52,7 @@ def looks_like_alignment(source: Source) -> bool:
     if source.obj is not None:
         return isinstance(source.obj, Alignment) or is_biopython_alignment(source.obj)
     return alignment_format(source.text) is not None
+
+
+def is_gard_json(text: str) -> bool:
+    return text[:100].lstrip().startswith("{") and '"breakpointData"' in text

@@ -23,6 +23,7 @@ _ROW = re.compile(rf"\s*({QUOTED}|\S+)(.*)")
 _SETTING = re.compile(rf"(\w+)(?:\s*=\s*({QUOTED}|\S+))?")
 _TIP = re.compile(rf"(?<=[(,])\s*({QUOTED}|[^\s(),:#${{]+)|{_OPENED_QUOTE}")
 _TREE_NAME = re.compile(rf"(?:{QUOTED}|[^=])*+=")
+_RANGE = re.compile(r"[^=]*=\s*(\d{1,12})\s*-\s*(\d{1,12})\s*")
 _BASE_SET = re.compile(r"[{(]([TCAGUtcagu,]+)[})]")
 _LETTER_OF_SET = {frozenset(bases): letter for letter, bases in reversed(IUPAC.items())}
 
@@ -44,7 +45,21 @@ def read_nexus(where: str, text: str) -> Alignment:
             "and check that it is not cut off."
         )
     alignment = build_alignment(where, *_matrix(where, matrices[0], settings, taxa))
-    return replace(alignment, newick="\n".join(nexus_trees(text)) or None)
+    trees = text if nexus_partitions(text) else "\n".join(nexus_trees(text))
+    return replace(alignment, newick=trees or None)
+
+
+def nexus_partitions(text: str) -> list[tuple[int, str]]:
+    """The last site and the tree of each CHARSET, if several tile the sites and each has a tree."""
+    sets = [_RANGE.fullmatch(body) for _, command, body in _commands(text) if command == "charset"]
+    if len(sets) < 2 or not all(sets) or len(trees := nexus_trees(text)) != len(sets):
+        return []
+    ranges = sorted((int(s[1]), int(s[2]), tree) for s, tree in zip(sets, trees, strict=True) if s)
+    starts = [1, *(last + 1 for _, last, _ in ranges[:-1])]
+    tiled = all(
+        start == first <= last for start, (first, last, _) in zip(starts, ranges, strict=True)
+    )
+    return [(last, tree) for _, last, tree in ranges] if tiled else []
 
 
 def nexus_trees(text: str) -> list[str]:

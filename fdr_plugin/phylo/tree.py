@@ -22,8 +22,6 @@ class Tree:
     notes: tuple[str, ...] = ()
     inferred: bool = False
     """True if nobody chose where the root is."""
-    searched: bool = False
-    """True if IQ-TREE found it."""
 
     @property
     def tips(self) -> list[int]:

@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from ..errors import InputError
 from ..io.source import Source
-from .formats import NEXUS_HEADER, is_instance
+from .formats import NEXUS_HEADER, is_gard_json, is_instance
 from .newick import parse_newick
 from .tree import Node, Tree
 
@@ -18,9 +18,15 @@ _NEWICK_TEXT = re.compile(r"[\d\s]*+(?:\[.*?\]\s*)?\(|#NEXUS", re.I)
 
 def load_tree(given: object) -> Tree:
     """The one tree in a file, in Newick text, or in an ete3 or Bio.Phylo object."""
-    if isinstance(given, str) and _NEWICK_TEXT.match(given) and not os.access(given, os.F_OK):
-        return _only_tree(_parse("tree", given))
-    return _only_tree(read_trees(Source.of(given)))
+    return _only_tree(
+        _parse("tree", given) if is_tree_text(given) else read_trees(Source.of(given))
+    )
+
+
+def is_tree_text(given: object) -> TypeGuard[str]:
+    return (
+        isinstance(given, str) and bool(_NEWICK_TEXT.match(given)) and not os.access(given, os.F_OK)
+    )
 
 
 def read_trees(source: Source) -> list[Tree]:
@@ -30,6 +36,8 @@ def read_trees(source: Source) -> list[Tree]:
 
 
 def _parse(where: str, text: str) -> list[Tree]:
+    if is_gard_json(text):
+        raise InputError(f"{where}: is GARD's result for one gene. Give it to `fit` for that gene.")
     if NEXUS_HEADER.match(text):
         from .nexus import nexus_trees
 

@@ -10,7 +10,7 @@ from ..io.source import PACKED, Source, plain_name
 Role = Literal["alignment", "tree", "result", "table"]
 _OF_DATA: dict[Role, str] = {
     "alignment": "fasta|fas|fa|fna|ffn|fst|afa|mfa|aln|msa|phy|phylip|paml|pml|nuc|nex|nexus|nxs",
-    "tree": "nwk|newick|nw|nh|tree|tre|trees|treefile|contree",
+    "tree": "nwk|newick|nw|nh|tree|tre|trees|treefile|contree|best-gard",
 }
 
 

@@ -1,32 +1,28 @@
 """Fits a model and its null to each gene. The posteriors are the next stage's."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from ..codon.alignment import CodonAlignment
 from ..codon.fitted import FittedModel
 from ..codon.fitting.fitter import Fitter
-from ..codon.fitting.surface import KAPPA, LENGTH
+from ..codon.fitting.surface import KAPPA
 from ..codon.frequencies import CodonFrequencies, find_scheme, observed_frequencies
 from ..codon.models import Model, find_pair
 from ..codon.rates import RateMatrix
-from ..codon.topology import Topology
 from ..core.threads import one_blas_thread
 from ..core.version import __version__
 from ..errors import InputError
 from ..evidence.fit_record import FitReading, record_of
 from ..evidence.reading import FitInput
-from ..evidence.sites import SiteEvidence, Step
-from ..options import FitOptions
-from ..phylo.alignment import Alignment
+from ..evidence.sites import SiteEvidence
+from ..options import PosteriorOptions
 from ..phylo.codes import find_code
 from ..phylo.encoding import encode
-from ..phylo.matching import match_tree
-from ..phylo.trees import load_tree
 from ..posterior.stage import check_offered
 from ..residues.reference import reference_row
+from .fit_trees import segments_for
 
 _MOST_CLASSES_SHOWN = 4
 
@@ -47,12 +43,15 @@ def _fit(given: FitInput) -> SiteEvidence:
     scheme = find_scheme(options.codon_freq)
     data = encode(alignment, find_code(options.code))
     frequencies = frequencies_for(data, scheme, alignment.source)
-    topology, notes, steps = topology_for(alignment, model, options)
+    segments, notes, steps = segments_for(alignment, data, model, options)
+    if len(segments) > 1:
+        _check_takes_partitions(model, options, given.source)
+    topology = max(segments, key=lambda segment: len(segment.columns)).topology
     fitter = Fitter(
         data, topology, frequencies, kappa=options.fix_kappa, fix_lengths=options.fix_lengths
     )
     fitted, test = fitter.fit_and_test(model, null)
-    record, none = record_of(fitted, alignment), np.zeros(0, dtype=np.intp)
+    record, none = record_of(fitted, alignment, segments), np.zeros(0, dtype=np.intp)
     reading = FitReading(
         name=given.source,
         record=record,
@@ -77,6 +76,14 @@ def _fit(given: FitInput) -> SiteEvidence:
         notes=(*given.notes, *alignment.notes, *notes),
         reading=reading,
     )
+
+
+def _check_takes_partitions(model: Model, options: PosteriorOptions, where: str) -> None:
+    if options.posterior in ("neb", "beb") or (model.branch_site and options.posterior == "auto"):
+        raise InputError(
+            f"{where}: NEB and BEB take one tree, and each partition has its own. "
+            "Use --posterior robust, or fit each partition as an alignment of its own."
+        )
 
 
 def _fit_line(fitted: FittedModel) -> str:
@@ -110,42 +117,3 @@ def frequencies_for(data: CodonAlignment, scheme: str, where: str) -> CodonFrequ
             "one another, as those between them have a frequency of 0; use --codon-freq Fequal"
         )
     return frequencies
-
-
-def topology_for(
-    alignment: Alignment, model: Model, options: FitOptions
-) -> tuple[Topology, list[str], list[Step]]:
-    """The tree that was given, else the alignment's own, else an inferred one; with notes."""
-    if options.foreground and not model.branch_site:
-        raise InputError("--foreground applies to the branch-site model only: add --model bsA")
-    tree = alignment.newick if options.tree is None else options.tree
-    if tree is None:
-        from ..phylo.inference import infer_tree
-
-        tree = infer_tree(alignment, options.seed)
-    loaded = load_tree(tree)
-    topology, notes = match_tree(
-        loaded,
-        alignment.names,
-        options.foreground,
-        titles=alignment.titles,
-        needs_foreground=model.branch_site,
-    )
-    if topology.foreground.any() and not model.branch_site:
-        notes.append(f"{model.name} ignores the tree's branch labels; --model bsA uses them.")
-        topology = replace(topology, foreground=np.zeros_like(topology.foreground))
-    if options.fix_lengths:
-        topology = _with_usable_lengths(topology, loaded.source)
-    return topology, notes, ["inferred_tree"] if loaded.searched else []
-
-
-def _with_usable_lengths(topology: Topology, where: str) -> Topology:
-    if np.isnan(topology.lengths).any() or not topology.lengths.any():
-        raise InputError(f"{where}: --fix-lengths needs a length on every branch; leave it out")
-    if topology.lengths.max() > LENGTH.high:
-        raise InputError(
-            f"{where}: a branch of length {topology.lengths.max():g} cannot be in changes per "
-            "codon; leave out --fix-lengths to have the lengths estimated"
-        )
-    # A length of zero would make any difference across the branch impossible.
-    return replace(topology, lengths=np.maximum(topology.lengths, LENGTH.low))

@@ -13,7 +13,7 @@ _FOR_ANY_INPUT = {"alignment", "code", "model", "seed"}
 
 def unused_by_method(options: Options) -> list[str]:
     own = registry.method_named(options.method).options if options.method else ()
-    # The seed also serves the search for a tree.
+    # Scripts give a seed to be safe, whatever the method.
     taken = ("alpha", "method", "seed", *(own or ()))
     return [
         f"{flag_of(name)} applies to one method only: add --method {method.name}"

@@ -54,6 +54,7 @@ class Inference:
     positive_share: float
     """The expected share of positive sites."""
     columns: Mapping[str, Floats]
+    breakpoints: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
     summary: Mapping[str, str] = field(default_factory=dict)
     """Labelled lines for the text view."""

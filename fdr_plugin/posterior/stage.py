@@ -111,6 +111,7 @@ def _computed(
     evidence = replace(
         evidence,
         rounding=0.0,
+        breakpoints=found.breakpoints,
         columns={**evidence.columns, **{n: c[rows].tolist() for n, c in found.columns.items()}},
         details=details,
         notes=(*evidence.notes, *found.notes),

@@ -33,8 +33,8 @@ class Stamper:
 
     def __init__(self, options: Options) -> None:
         ignored = {"alpha", "jobs"}
-        if not runs_with_the_fit(options):  # The seed also serves the search for a tree.
-            ignored |= {each.name for each in fields(RuleOptions)} - {"seed"}
+        if not runs_with_the_fit(options):
+            ignored |= {each.name for each in fields(RuleOptions)}
         settings = {f.name: getattr(options, f.name) for f in fields(options)}
         settings |= {"sites": options.site_ranges}
         if isinstance(options.tree, Tree):

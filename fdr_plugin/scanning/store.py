@@ -57,6 +57,7 @@ class Gene:
     @classmethod
     def of(cls, gene: str, stored_facts: str) -> "Gene":
         facts = msgspec.json.decode(stored_facts)
+        facts["breakpoints"] = tuple(facts.get("breakpoints", ()))
         outline = SiteEvidence(
             gene=gene,
             values=np.empty(0),

@@ -23,6 +23,7 @@ _PROGRAMS = {"codeml": " (Yang 2007)", "HyPhy": " (Kosakovsky Pond et al. 2020)"
 STEPS: dict[Step, str] = {
     "removed_columns": "Columns with gaps or ambiguous codons were removed (cleandata = 1).",
     "inferred_tree": "The tree was inferred with IQ-TREE, through piqtree, under GTR+I+G.",
+    "parsimony_tree": "The topology was built by maximum parsimony, with subtree moves.",
     "made_one_sided": "Two-sided p-values were made one-sided.",
 }
 

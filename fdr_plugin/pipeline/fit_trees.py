@@ -1,0 +1,94 @@
+"""The trees that a gene is fitted on: given, in the alignment's file, or else built."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..codon.alignment import CodonAlignment
+from ..codon.fitting.surface import LENGTH
+from ..codon.models import Model
+from ..codon.segments import Segment
+from ..codon.topology import Topology
+from ..errors import InputError
+from ..evidence.sites import Step
+from ..options import FitOptions
+from ..phylo.alignment import Alignment
+from ..phylo.export import to_newick
+from ..phylo.matching import match_tree
+from ..phylo.partitions import Partition, load_partitions
+from ..phylo.tree import Node, Tree
+from ..phylo.trees import load_tree
+from ..screen.columns import Columns
+from ..screen.tree_search import build_tree
+
+
+def segments_for(
+    alignment: Alignment, data: CodonAlignment, model: Model, options: FitOptions
+) -> tuple[list[Segment], list[str], list[Step]]:
+    """One segment for each partition, with notes and what a methods paragraph must say."""
+    if options.foreground and not model.branch_site:
+        raise InputError("--foreground applies to the branch-site model only: add --model bsA")
+    given = alignment.newick if options.tree is None else options.tree
+    if given is None:
+        partitions = [Partition(data.n_sites, _built_tree(data, alignment.source))]
+    else:
+        partitions = load_partitions(given, data.n_sites)
+    segments: list[Segment] = []
+    notes: list[str] = []
+    start = 0
+    for last, tree in partitions:
+        topology, own_notes = _matched(tree, alignment, model, options)
+        segments.append(Segment(np.arange(start, last), topology))
+        notes, start = notes + own_notes, last
+    if len(segments) > 1:
+        notes.append(
+            f"Each of {len(segments)} partitions has its own tree. codeml's models take one, so "
+            "their test and posteriors are on the tree of the longest."
+        )
+    return segments, list(dict.fromkeys(notes)), ["parsimony_tree"] if given is None else []
+
+
+def _built_tree(data: CodonAlignment, where: str) -> Tree:
+    source = f"the tree built from {where}"
+    if len(data.names) <= 3:
+        return Tree([Node(-1), *(Node(0, name) for name in data.names)], source, inferred=True)
+    # Ties between trees are then broken alike, whatever the order of the sequences.
+    rows = sorted(range(len(data.names)), key=data.names.__getitem__)
+    topology = build_tree(Columns.of(data).sets[rows])
+    numbered = load_tree(to_newick(topology, [str(row) for row in rows]))
+    nodes = [
+        replace(node, name=node.name and data.names[int(node.name)]) for node in numbered.nodes
+    ]
+    return Tree(
+        nodes, source, ("No tree was given, so one was built by parsimony.",), inferred=True
+    )
+
+
+def _matched(
+    tree: Tree, alignment: Alignment, model: Model, options: FitOptions
+) -> tuple[Topology, list[str]]:
+    topology, notes = match_tree(
+        tree,
+        alignment.names,
+        options.foreground,
+        titles=alignment.titles,
+        needs_foreground=model.branch_site,
+    )
+    if topology.foreground.any() and not model.branch_site:
+        notes.append(f"{model.name} ignores the tree's branch labels; --model bsA uses them.")
+        topology = replace(topology, foreground=np.zeros_like(topology.foreground))
+    if options.fix_lengths:
+        topology = _with_usable_lengths(topology, tree.source)
+    return topology, notes
+
+
+def _with_usable_lengths(topology: Topology, where: str) -> Topology:
+    if np.isnan(topology.lengths).any() or not topology.lengths.any():
+        raise InputError(f"{where}: --fix-lengths needs a length on every branch; leave it out")
+    if topology.lengths.max() > LENGTH.high:
+        raise InputError(
+            f"{where}: a branch of length {topology.lengths.max():g} cannot be in changes per "
+            "codon; leave out --fix-lengths to have the lengths estimated"
+        )
+    # A length of zero would make any difference across the branch impossible.
+    return replace(topology, lengths=np.maximum(topology.lengths, LENGTH.low))
