@@ -15,6 +15,7 @@ from ..options import FitOptions
 from ..phylo.alignment import Alignment
 from ..phylo.export import to_newick
 from ..phylo.matching import match_tree
+from ..phylo.name_table import load_names
 from ..phylo.partitions import Partition, load_partitions
 from ..phylo.tree import Node, Tree
 from ..phylo.trees import load_tree
@@ -33,6 +34,9 @@ def segments_for(
         partitions = [Partition(data.n_sites, _built_tree(data, alignment.source))]
     else:
         partitions = load_partitions(given, data.n_sites)
+        if options.names is not None:
+            tip_of = load_names(options.names)
+            partitions = [Partition(last, replace(t, tip_of=tip_of)) for last, t in partitions]
     segments: list[Segment] = []
     notes: list[str] = []
     start = 0

@@ -20,6 +20,7 @@ from ..evidence.sites import SiteEvidence
 from ..options import PosteriorOptions
 from ..phylo.codes import find_code
 from ..phylo.encoding import encode
+from ..posterior.posteriors import ROBUST
 from ..posterior.stage import check_offered
 from ..residues.reference import reference_row
 from .fit_trees import segments_for
@@ -79,7 +80,7 @@ def _fit(given: FitInput) -> SiteEvidence:
 
 
 def _check_takes_partitions(model: Model, options: PosteriorOptions, where: str) -> None:
-    if options.posterior in ("neb", "beb") or (model.branch_site and options.posterior == "auto"):
+    if options.posterior in ("neb", "beb") or not ROBUST.suits(model):
         raise InputError(
             f"{where}: NEB and BEB take one tree, and each partition has its own. "
             "Use --posterior robust, or fit each partition as an alignment of its own."

@@ -17,7 +17,7 @@ FEL, FUBAR = (EXAMPLES / "hyphy" / f"gene.fasta.{end}" for end in ("FEL.json", "
     [
         (
             EXAMPLES / "codeml",
-            {},
+            {"posterior": "beb"},
             ["M2a", "codeml 4.9j", "(BEB;", "not depend", "150 sites"],
             "NEB",
         ),
