@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fdr_plugin import Adapter, Options, SiteEvidence, SiteLists, Source, Writer, hookimpl
 
+from . import gard
 from .files import result_files
 
 _TAGS = (
@@ -49,5 +50,13 @@ def fdr_adapters() -> list[Adapter]:
             tags=_TAGS,
             by_products=r".*\.cache",
             reads_format="hyphy",
-        )
+        ),
+        Adapter(
+            name="gard",
+            description="GARD's JSON: a tree for each partition, for `fit`",
+            recognises=gard.recognises,
+            read=gard.refuse,
+            read_data=lambda sources, options: [gard.read_data(each, options) for each in sources],
+            priority=45,
+        ),
     ]

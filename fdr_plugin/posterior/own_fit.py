@@ -3,10 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from ..codon.fitted_process import FittedProcess
-from ..codon.segments import Segment
 from ..evidence.reading import Reading
 from ..options import PosteriorOptions
 from ..phylo.export import to_newick
@@ -22,9 +19,8 @@ _PROCESS = (
 
 def screened(reading: Reading, options: PosteriorOptions) -> ScreenedGene:
     """From the reading's alignment and tree alone, whichever model or program it came with."""
-    _, codons, topology = reading.data
-    given = [Segment(np.arange(codons.n_sites), topology)]
-    return screen_gene(codons, given, mask=True, keep_tree=options.keep_tree)
+    data = reading.data
+    return screen_gene(data.codons, data.segments, mask=True, keep_tree=options.keep_tree)
 
 
 def with_screening(found: Inference, gene: ScreenedGene) -> Inference:
@@ -38,6 +34,7 @@ def with_screening(found: Inference, gene: ScreenedGene) -> Inference:
         found,
         notes=(*found.notes, *trees.notes, *filter(None, [trees.withheld])),
         summary=summary,
+        breakpoints=trees.breakpoints,
         methods=(trees.methods, _PROCESS, *found.methods),
         record={**(found.record or {}), **_record(fitted)},
     )
