@@ -13,12 +13,14 @@ from .errors import InputError
 
 Kind = Literal["posterior", "pvalue"]
 PosteriorType = Literal["reported", "neb", "beb", "robust"]
+BootstrapRule = Literal["pooled", "paper"]
 Statistic = Literal["posterior", "likelihood-ratio"]
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "posterior": ("auto", *get_args(PosteriorType)),
     "kind": get_args(Kind),
     "statistic": get_args(Statistic),
+    "bootstrap_rule": get_args(BootstrapRule),
 }
 _LEAST = {"k": 0, "tests": 1, "replicates": 1, "seed": 0, "jobs": 1}
 _MOST_REPLICATES = 10_000
@@ -37,6 +39,7 @@ class RuleOptions:
     seed: int = 1
     refit: bool = False
     statistic: Statistic = "posterior"
+    bootstrap_rule: BootstrapRule = "pooled"
 
     @property
     def fixed_cut(self) -> float:
@@ -74,6 +77,8 @@ class FamilyOptions:
 @dataclass(frozen=True, kw_only=True)
 class PosteriorOptions:
     posterior: PosteriorType | Literal["auto"] = "auto"
+    keep_tree: bool = False
+    """Holds the given topology under the robust posterior, even where the gene rejects it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,7 +110,6 @@ class FitOptions(DataOptions):
     codon_freq: str | int | None = None
     fix_kappa: float | None = None
     fix_lengths: bool = False
-    seed: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,7 +49,8 @@ SELECTION = [
 ]
 DATA = [
     _flag("--alignment", "The alignment that was analysed; adds gaps and amino acids.", type=INPUT),
-    _flag("--tree", "The tree, in Newick or NEXUS.", type=INPUT),
+    _flag("--tree", "The tree, in Newick or NEXUS; or GARD's result.", type=INPUT),
+    _flag("--keep-tree", "Hold the tree's topology, even where the gene rejects it."),
     _flag("--names", "A table that gives each sequence's tip in the tree.", type=INPUT),
     _flag("--code", "The genetic code, by NCBI's number or name, or HyPhy's name.", metavar="CODE"),
     _flag(
@@ -84,6 +85,7 @@ FITTING = [
 ]
 BOOTSTRAP = [
     _flag("--replicates", "Bootstrap replicates."),
+    _flag("--bootstrap-rule", "One threshold for all replicates, or the mean of their own."),
     _flag("--seed", "The seed of the random numbers."),
     _flag("--refit", "Estimate the model again on every replicate."),
     _flag("--statistic", "What the bootstrap ranks sites by."),

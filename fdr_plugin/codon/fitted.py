@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from .alignment import CodonAlignment
 from .frequencies import CodonFrequencies
-from .kernel.likelihood import Likelihood
+from .likelihood import Likelihood
 from .mixture import Mixture, SiteClasses, mix
 from .rates import RateMatrix
 from .topology import Topology

@@ -12,7 +12,7 @@ from ..options import Kind, PosteriorType
 from .decision import Earlier
 from .reading import Reading
 
-Step = Literal["removed_columns", "inferred_tree", "made_one_sided"]
+Step = Literal["removed_columns", "inferred_tree", "parsimony_tree", "made_one_sided"]
 """What was done on the way to the values, and belongs in a methods paragraph."""
 
 VALUE_COLUMN: dict[Kind, str] = {"posterior": "posterior", "pvalue": "p_value"}
@@ -45,6 +45,8 @@ class SiteEvidence:
     """Whether the p-values are known not to be uniform under the null."""
     lnL: float | None = None
     lrt: GeneTest | None = None
+    breakpoints: tuple[int, ...] = ()
+    """The alignment columns after which the tree changes, where a gene has several."""
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Further values per site, such as `mean_omega` or `posterior_beb`, written beside the rest."""
     details: Mapping[str, Any] = field(default_factory=dict)
@@ -72,6 +74,18 @@ class SiteEvidence:
             if name != used and f"posterior_{name}" in self.columns
         }
         return {**others, used: self.values}
+
+    @property
+    def is_gated(self) -> bool:
+        """Whether a list needs the gene's test to pass: under NEB, and BEB that nobody chose."""
+        return self.posterior_type == "neb" or (
+            self.posterior_type == "beb" and "gated" in self.details
+        )
+
+    @property
+    def caution(self) -> str:
+        """What the level rests on, where the robust posterior could not be had."""
+        return str(self.details.get("caution", ""))
 
     @property
     def is_own_fit(self) -> bool:

@@ -62,10 +62,9 @@ ROBUST = Posterior(
     name="robust",
     infer=_robust,
     suits=lambda model: not model.branch_site,
-    assumes="one tree, a correct alignment and single-base changes; rates and omega may vary "
-    "among sites",
+    assumes="that synonymous changes show the neutral rate; rates and omega may vary among sites",
     computed_by="fdr-plugin's own robust method, which takes site likelihoods over a grid of "
-    "synonymous and nonsynonymous rates, and averages over gamma rate variation, the distribution "
+    "synonymous and nonsynonymous rates, and averages over variation in rate, the distribution "
     "of ω and the chance that the gene has no positive sites",
     pools=True,
 )

@@ -63,6 +63,7 @@ class Gene:
     @classmethod
     def of(cls, gene: str, stored_facts: str) -> "Gene":
         facts = msgspec.json.decode(stored_facts)
+        facts["breakpoints"] = tuple(facts.get("breakpoints", ()))
         outline = SiteEvidence(
             gene=gene,
             values=np.empty(0),
@@ -70,7 +71,7 @@ class Gene:
             sites=None,
             lrt=GeneTest(**facts["lrt"]) if facts["lrt"] else None,
             notes=tuple(facts["notes"]),
-            details={"steps": facts["steps"]},
+            details={"steps": facts["steps"], **facts.get("details", {})},
             **{name: facts[name] for name in _FACTS},
         )
         support = None if facts["support"] is None else np.array(facts["support"])
@@ -105,6 +106,7 @@ def record_of(
         "lrt": evidence.lrt,
         "notes": evidence.notes,
         "steps": evidence.steps,
+        "details": {k: v for k, v in evidence.details.items() if k in ("caution", "gated")},
         "columns": list(evidence.columns),
         "support": summary.support if summary else None,
     }

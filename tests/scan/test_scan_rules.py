@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control as bh
 
-from fdr_plugin.posterior.robust.study import N_KINDS, has_selection, site_posteriors, study_support
+from fdr_plugin.posterior.robust.kinds import Kinds
+from fdr_plugin.posterior.robust.prior import PRIOR
 from fdr_plugin.scanning.rules import pooled_rule, shared_prior_rule, simes_rule, two_level_rule
 from fdr_plugin.selection.posteriors import direct_q_values
 
@@ -47,11 +48,12 @@ def test_simes_rule_holds_the_mean_false_share_over_chosen_genes():
 
 def test_shared_prior_selects_once_over_all_sites():
     rng = np.random.default_rng(3)
-    support = rng.dirichlet(np.ones(N_KINDS), 4)
-    positives = [rng.random((N_KINDS, n), dtype=np.float32) for n in (3, 1, 5, 2)]
+    kinds = Kinds()
+    support = rng.dirichlet(np.ones(kinds.count), 4)
+    positives = [rng.random((kinds.count, n), dtype=np.float32) for n in (3, 1, 5, 2)]
     lists = shared_prior_rule(support, iter(positives), 0.4)
-    learned = study_support(support)
-    pooled = np.concatenate(list(map(site_posteriors, learned, positives)))
+    learned = kinds.in_study(support)
+    pooled = np.concatenate(list(map(PRIOR.site_posteriors, learned, positives)))
     assert [len(q) for q in lists.q_values] == [3, 1, 5, 2]
     assert np.concatenate(lists.q_values) == pytest.approx(direct_q_values(pooled))
-    assert lists.gene_q_values == pytest.approx(direct_q_values(has_selection(learned)))
+    assert lists.gene_q_values == pytest.approx(direct_q_values(kinds.has_selection(learned)))

@@ -6,7 +6,7 @@ from typing import Any
 from ...options import Options
 from ..json import options_record
 
-_OF_THE_BOOTSTRAP = ("replicates", "seed", "statistic")
+_OF_THE_BOOTSTRAP = ("replicates", "seed", "statistic", "bootstrap_rule")
 
 
 def options_in_force(recorded: Mapping[str, Any]) -> str:
