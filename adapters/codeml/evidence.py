@@ -7,6 +7,7 @@ from typing import Any
 
 from fdr_plugin import InputError, Options, SiteEvidence, Step, Unavailable
 
+from .codes import printed_code
 from .columns import UNKNOWN_COLUMNS, find_columns
 from .models import why_no_sites
 from .nulls import NullFinder
@@ -130,7 +131,7 @@ def _evidence(fit: Fit, nulls: NullFinder, options: Options) -> SiteEvidence:
         lnL=fit.lnL,
         lrt=tested.test,
         columns=_further_columns(posteriors),
-        details={**_details(fit), "steps": steps},
+        details={**_details(fit, options), "steps": steps},
         source=fit.run.source.name,
         program=fit.data.header.program if fit.data.header else "codeml",
         assumes=f"codeml's {fit.model}, with one synonymous rate for all sites",
@@ -160,9 +161,18 @@ def _further_columns(posteriors: Posteriors) -> dict[str, Sequence[Any]]:
     return {name: values for name, values in columns.items() if values}
 
 
-def _details(fit: Fit) -> dict[str, Any]:
+def _details(fit: Fit, options: Options) -> dict[str, Any]:
     assert fit.classes
-    details = {"proportions": list(fit.classes.proportions), "omegas": list(fit.classes.omegas)}
+    details: dict[str, Any] = {
+        "proportions": list(fit.classes.proportions),
+        "omegas": list(fit.classes.omegas),
+    }
+    if code := printed_code(fit.data):
+        details["code"] = code
+    if fit.model.startswith("bs"):
+        from .trees import foreground_in_words
+
+        details["foreground"] = foreground_in_words(fit, options)
     if fit.classes.background_omegas:
         details["background_omegas"] = list(fit.classes.background_omegas)
     header = fit.data.header

@@ -12,6 +12,7 @@ from fdr_plugin.phylo.trees import load_tree, read_trees
 from .records import Fit
 from .tree_files import tree_files
 
+_LABEL = re.compile(r"[#$] *\d+$")
 _TIP = re.compile(r"[(,]\s*([^(),]+?):\s*[\d.]+(?=[,)])")
 
 
@@ -35,6 +36,26 @@ def fitted_tree(fit: Fit, names: Sequence[str] | None, options: DataOptions) -> 
         )
     pairs = zip(labelled.nodes, tree.nodes, strict=True)
     return replace(labelled, nodes=[replace(node, length=own.length) for node, own in pairs])
+
+
+def foreground_in_words(fit: Fit, options: DataOptions) -> str:
+    from fdr_plugin.phylo.foreground import describe_foreground
+    from fdr_plugin.phylo.matching import match_tree
+
+    try:
+        printed = _printed_tree(fit, None)
+        names = [printed.nodes[tip].name for tip in printed.tips]
+        labelled = fitted_tree(fit, None, options)
+        # The file's tips may be numbers, and its names may carry the labels.
+        nodes = [
+            replace(node, name=own.name + "".join(_LABEL.findall(node.name)))
+            for node, own in zip(labelled.nodes, printed.nodes, strict=True)
+        ]
+        tree = replace(labelled, nodes=nodes)
+        topology, _ = match_tree(tree, names, options.foreground, needs_foreground=True)
+    except InputError:
+        return "as labelled in the run's tree file"
+    return describe_foreground(topology, names)
 
 
 def _printed_tree(fit: Fit, names: Sequence[str] | None) -> Tree:

@@ -36,6 +36,8 @@ class ScanFolder:
     assumes: list[str]
     steps: list[Step]
     """Those of any gene."""
+    setup: list[str] = field(default_factory=list)
+    """Sentences on the genes' genetic codes, foregrounds and tested branches."""
     notes: list[str]
     cautions: list[str] = field(default_factory=list)
     provenance: dict[str, Any]

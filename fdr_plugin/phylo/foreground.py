@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..errors import InputError
 from .tip_names import loose, suggestion
 
 _WHOLE_CLADE = "clade:"
+_MOST_NAMED = 12
 
 
 def mark_foreground(
@@ -38,6 +40,32 @@ def mark_foreground(
             within = ", and every branch in it" if whole else ""
             notes.append(f"Foreground {text}: the branch to a clade of {size} sequences{within}.")
     return replace(topology, foreground=marks), notes
+
+
+def describe_foreground(topology: Topology, names: Sequence[str]) -> str:
+    """In words, for a methods paragraph."""
+    children, marks = topology.children, [*topology.foreground.tolist(), False]
+    whole = marks.copy()
+    for node, parent in enumerate(topology.parents.tolist()):
+        whole[parent] &= whole[node]
+    tops = [n for n, parent in enumerate(topology.parents) if marks[n] and not whole[parent]]
+    tips = [names[node] for node in tops if not children[node]]
+    parts = [f"the branch{'es' if tips[1:] else ''} to {_listed(tips)}"] if tips else []
+    clades = [node for node in tops if children[node]]
+    for node in clades[:_MOST_NAMED]:
+        members = list(compress(names, _below(topology, node)))
+        within = ", with every branch in it" if whole[node] else ""
+        parts.append(f"the branch to the clade of {_listed(members)}{within}")
+    if clades[_MOST_NAMED:]:
+        parts.append(f"the branches to {len(clades) - _MOST_NAMED} more clades")
+    return "; and ".join(parts)
+
+
+def _listed(names: list[str]) -> str:
+    *first, last = sorted(names)
+    if len(names) > _MOST_NAMED:
+        first, last = first[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _named_tips(text: str, tip_of: dict[str, int]) -> list[int]:

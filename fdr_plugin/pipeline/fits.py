@@ -20,6 +20,7 @@ from ..evidence.sites import SiteEvidence
 from ..options import PosteriorOptions
 from ..phylo.codes import find_code
 from ..phylo.encoding import encode
+from ..phylo.foreground import describe_foreground
 from ..posterior.posteriors import ROBUST
 from ..posterior.stage import check_offered
 from ..residues.reference import reference_row
@@ -61,6 +62,10 @@ def _fit(given: FitInput) -> SiteEvidence:
         robust_by_default=True,
     )
     reading.alignment, reading.model = alignment, fitted
+    summary = {"Fit": _fit_line(fitted)}
+    details = {"fit": record, "summary": summary, "steps": steps, "code": data.code.number}
+    if topology.foreground.any():
+        details["foreground"] = describe_foreground(topology, alignment.names)
     return SiteEvidence(
         gene=given.gene,
         kind="posterior",
@@ -71,7 +76,7 @@ def _fit(given: FitInput) -> SiteEvidence:
         model=model.name,
         lnL=fitted.lnL,
         lrt=test,
-        details={"fit": record, "summary": {"Fit": _fit_line(fitted)}, "steps": steps},
+        details=details,
         source=given.source,
         program=f"fdr-plugin {__version__}",
         notes=(*given.notes, *alignment.notes, *notes),

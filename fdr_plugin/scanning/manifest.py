@@ -122,7 +122,7 @@ def _is_comment(line: str, header: _Header) -> bool:
     """A gene's name may start with #, as in `#1 clone`."""
     if not line.lstrip().startswith(("#", "```")):
         return False
-    is_row = header.columns[0] == "gene" and line.partition(header.delimiter)[2].strip()
+    is_row = header.columns[0] in ("gene", "") and line.partition(header.delimiter)[2].strip()
     return not (is_row and re.match(r"#[^\s#]", line))
 
 

@@ -16,6 +16,7 @@ from ..io.json import dumps
 from ..io.source import Source, as_text
 from ..options import Options
 from ..output.json import options_record
+from ..output.report.setup import setup_sentences
 from ..output.scan_folder import GENES, SCHEMA, SITES, SUMMARY
 from ..output.tsv import header_of, rows_of
 from ..selection.posteriors import local_fdr
@@ -80,6 +81,7 @@ def publish(
         "programs": sorted({gene.outline.program or "" for gene in genes} - {""}),
         "assumes": sorted({gene.outline.assumes or "" for gene in genes} - {""}),
         "steps": sorted({step for gene in genes for step in gene.outline.steps}),
+        "setup": setup_sentences([gene.outline for gene in genes]),
         "notes": [*notes, *study.notes(rule)],
         "cautions": study.cautions,
         "genes": table,

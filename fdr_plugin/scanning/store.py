@@ -20,11 +20,13 @@ from ..evidence.sites import SiteEvidence
 from ..io.json import dumps
 from ..output.gene_view import GeneView
 from ..output.record import AS_IN_EVIDENCE
+from ..output.report.setup import SETUP
 from ..output.scan_folder import OWN_FILES, STORE, ScanFolder
 from ..posterior.inference import GeneSummary
 from .lock import locked
 
 _FACTS = ["kind", *(name for name in AS_IN_EVIDENCE if name not in ("gene", "lrt", "source"))]
+_DETAILS = ("caution", "gated", *SETUP)
 FORMAT = 1
 
 _TABLE = """CREATE TABLE IF NOT EXISTS genes (
@@ -106,7 +108,7 @@ def record_of(
         "lrt": evidence.lrt,
         "notes": evidence.notes,
         "steps": evidence.steps,
-        "details": {k: v for k, v in evidence.details.items() if k in ("caution", "gated")},
+        "details": {k: v for k, v in evidence.details.items() if k in _DETAILS},
         "columns": list(evidence.columns),
         "support": summary.support if summary else None,
     }

@@ -15,6 +15,7 @@ from ..evidence.decision import Decision
 from ..evidence.sites import SiteEvidence
 from ..options import Options
 from ..pipeline.stages import select_sites
+from ..pipeline.unread import some_names
 from ..selection.family import family_size
 from ..selection.level import within_level
 from ..selection.method import DEFAULT_METHOD, Method
@@ -67,6 +68,8 @@ class Study:
         supported, obstacle = self._supported()
         rule = [*supported, "per-gene"][0] if asked == "auto" else asked
         if rule == "per-gene":
+            if asked == "auto":
+                self._refuse_odd_genes()
             why = "as asked" if asked == rule else f"since {obstacle}"
             return rule, (
                 f"No study-wide claim is made, {why}. Each gene's list stands alone, and the "
@@ -75,6 +78,23 @@ class Study:
         if rule not in supported:
             raise InputError(f"--rule {rule} needs {_NEEDS[rule]}; change or drop --rule")
         return rule, self._claim(rule)
+
+    def _refuse_odd_genes(self) -> None:
+        """A few files of another kind must not cost the rest their study-wide rule."""
+        for sort, count in Counter(map(_sort_of, self.genes)).most_common(1):
+            usual = replace(self, genes=[gene for gene in self.genes if _sort_of(gene) == sort])
+            if not (len(self.genes) / 2 < count < len(self.genes) and usual._supported()[0]):
+                return
+            odd = [gene for gene in self.genes if _sort_of(gene) != sort]
+            names = some_names([f"{g.outline.gene} ({g.outline.model or 'unnamed'})" for g in odd])
+            models = Counter(gene.outline.model for gene in usual.genes)
+            [(model, _)] = models.most_common(1)
+            separates = model and all(gene.outline.model != model for gene in odd)
+            remedy = f"Give --model {model}" if separates else "Remove or rerun those"
+            raise InputError(
+                f"which analysis is meant? {count:,} genes give {sort}, and no study-wide rule "
+                f"covers them together with {names}. {remedy}, or give --rule per-gene."
+            )
 
     def _supported(self) -> tuple[list[str], str]:
         """The rules that apply, best first, and what stands in the way if there is none."""
@@ -122,6 +142,10 @@ class Study:
         untested = sum(g.outline.kind == "posterior" and _p_value(g) is None for g in self.genes)
         if rule == "two-level" and untested:
             notes.append(f"Genes with no test against a null count as p = 1: {untested}.")
+        nulls = Counter(gene.outline.lrt.null_model for gene in self.genes if gene.outline.lrt)
+        if rule == "two-level" and len(nulls) > 1:
+            counts = ", ".join(f"{count:,} against {null}" for null, count in nulls.items())
+            notes.append(f"The genes were tested against different nulls: {counts}.")
         models = sorted({gene.outline.model or "unnamed" for gene in self.genes})
         if len(models) > 1:
             notes.append(

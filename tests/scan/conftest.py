@@ -1,5 +1,6 @@
 import csv
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -103,6 +104,23 @@ def table():
             return list(csv.DictReader(stream, delimiter="\t"))
 
     return read
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def study(tmp_path):
+    def make(entries):
+        for name, source in entries.items():
+            path = tmp_path / "study" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            (shutil.copytree if source.is_dir() else shutil.copy)(source, path)
+        return tmp_path / "study"
+
+    return make
 
 
 @pytest.fixture

@@ -24,7 +24,8 @@ def test_a_killed_scan_leaves_no_worker_and_resumes(scripted, tmp_path, cli):
     out = tmp_path / "out"
     running = scripted.start(out, "--jobs", 1)
     worker = psutil.Process(scripted.reader_of("g04"))
-    second = cli("scan", scripted.folder, "--out", out)
+    (tmp_path / "other.csv").write_text("site,PP\n1,0.9\n")
+    second = cli("scan", tmp_path / "other.csv", "--out", out)
     assert second.code == 2 and "another scan" in second.err
 
     children = psutil.Process(running.pid).children(recursive=True)

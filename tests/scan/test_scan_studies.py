@@ -20,23 +20,6 @@ RUNS = Path(__file__).parents[1] / "codeml" / "runs"
 FUBAR, FEL = EXAMPLES / "hyphy/gene.fasta.FUBAR.json.gz", EXAMPLES / "hyphy/gene.fasta.FEL.json"
 
 
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def study(tmp_path):
-    def make(entries):
-        for name, source in entries.items():
-            path = tmp_path / "study" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            (shutil.copytree if source.is_dir() else shutil.copy)(source, path)
-        return tmp_path / "study"
-
-    return make
-
-
 def test_alignments_share_a_prior(alignments, out, cli, table):
     (alignments / "short.fasta").write_text(">a\nATGA\n>b\nATG\n")
     run = cli("scan", alignments, "--out", out, "--alpha", 0.2, "--sites", "3-30")

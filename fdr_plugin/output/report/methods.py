@@ -12,6 +12,7 @@ from ...selection.family import family_size, restrictions
 from ...selection.gate import is_blocked
 from ...selection.method import Method
 from ...selection.site_list import SiteList
+from .setup import setup_sentences
 
 _ANALYSES = {
     "FUBAR": "FUBAR (Murrell et al. 2013)",
@@ -42,6 +43,7 @@ def methods_paragraph(selection: SiteList) -> str:
     }
     sentences = [
         _source(evidence),
+        *setup_sentences([evidence]),
         *(text for step, text in STEPS.items() if step in evidence.steps),
         *evidence.details.get("methods", {}).get(kind, [values_sentence(kind)]),
         _gene_test(selection),
@@ -61,7 +63,9 @@ def _source(evidence: SiteEvidence) -> str:
         )
     fit = evidence.fit_facts
     frequencies = f", with codon frequencies {fit['codon_freq']}" if fit.get("codon_freq") else ""
-    code = f", under NCBI genetic code {fit['code']}" if fit.get("code", 1) != 1 else ""
+    # A result from before 0.3.0 has the code only here.
+    is_unsaid = "code" not in evidence.details and fit.get("code", 1) != 1
+    code = f", under NCBI genetic code {fit['code']}" if is_unsaid else ""
     held = {"fixed_kappa": "κ", "fixed_lengths": "the branch lengths"}
     fixed = " and ".join(what for name, what in held.items() if fit.get(name))
     return (

@@ -13,8 +13,11 @@ from .methods import STEPS, cited_model, cited_program, rule_sentence, values_se
 
 _FAMILIES = {
     "shared-prior": "The prior was learned across the genes, and the sites of all genes were one "
-    "family of hypotheses.",
-    "pooled": "The sites of all genes were one family of hypotheses.",
+    "family of hypotheses. Genes were chosen separately, by the same rule at the same level, on "
+    "each one's posterior probability of having selected sites.",
+    "pooled": "The sites of all genes were one family of hypotheses. Genes were chosen separately, "
+    "at the same level, by the step-up procedure (Benjamini and Hochberg 1995) on Simes' "
+    "combination of their sites' p-values.",
     "per-gene": "Each gene was a family of hypotheses of its own, so no error rate holds for the "
     "lists taken together.",
 }
@@ -37,6 +40,7 @@ def study_paragraph(scan: ScanFolder) -> str:
         + (f", computed in {programs}" if programs else "")
         + ("; the rest failed and were left out" if failed else "")
         + ".",
+        *scan.setup,
         *(f"Where it applied: {text}" for step, text in STEPS.items() if step in scan.steps),
         *(
             (f"Where the evidence was {kind}: " if len(kinds) > 1 else "") + values_sentence(kind)
