@@ -46,6 +46,7 @@ def facts(selection: SiteList) -> list[tuple[str, str]]:
         ("Method", _method(selection)),
         ("Selected", selected_text(selection, _MOST_SITES_NAMED)),
         ("BEB's list", _beb_list(selection)),
+        ("Dropped", _dropped(selection)),
         ("Residues", _residues(selection)),
         ("Check", _artefacts(selection)),
         ("Expected", _expected(selection)),
@@ -102,15 +103,34 @@ def _shorten_residues(table: dict[str, list[Any]], evidence: SiteEvidence, rows:
     ]
 
 
+def _beb_sites(selection: SiteList) -> list[int]:
+    evidence = selection.evidence
+    beb = np.nan_to_num(evidence.posteriors.get("beb", np.zeros(len(evidence.values))))
+    numbers = evidence.source_sites if evidence.sites is None else evidence.sites
+    return list(numbers[direct_rule(beb, selection.alpha)[0]].tolist())
+
+
 def _beb_list(selection: SiteList) -> str:
     evidence = selection.evidence
     if evidence.posterior_type != "robust" or "beb" not in evidence.posteriors:
         return ""
-    beb = evidence.posteriors["beb"]
-    numbers = evidence.source_sites if evidence.sites is None else evidence.sites
-    sites = numbers[direct_rule(np.nan_to_num(beb), selection.alpha)[0]].tolist()
+    beb, sites = evidence.posteriors["beb"], _beb_sites(selection)
     text = _count(len(sites), "site") + (_EXACTNESS["lower bound"] if np.isnan(beb).any() else "")
     return f"{text}: {_some(sites, _MOST_SITES_NAMED)}" if sites else text
+
+
+def _dropped(selection: SiteList) -> str:
+    """BEB's sites that the robust list lacks, by reason."""
+    evidence = selection.evidence
+    doubts = evidence.details.get("robust", {}).get("doubts")
+    if evidence.posterior_type != "robust" or doubts is None or evidence.sites is None:
+        return ""
+    left, parts = set(_beb_sites(selection)) - set(selection.selected_sites), []
+    for reason, sites in (*doubts.items(), ("weaker evidence", sorted(left))):
+        if named := sorted(left.intersection(sites)):
+            parts.append(f"{_some(named, _MOST_SITES_NAMED)} ({reason})")
+            left -= set(named)
+    return "; ".join(parts)
 
 
 def _residues(selection: SiteList) -> str:

@@ -10,8 +10,7 @@ from scipy.stats import false_discovery_control as bh
 
 import fdr_plugin
 from fdr_plugin import InputError, Scan, scan
-from fdr_plugin.posterior.robust.from_fit import rate_table
-from fdr_plugin.posterior.robust.study import summarise
+from fdr_plugin.posterior.stage import study_summary
 from fdr_plugin.scanning.rules import shared_prior_rule
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -51,7 +50,7 @@ def test_alignments_share_a_prior(alignments, out, cli, table):
         fdr_plugin.fit(path, tree=path.with_suffix(".nwk"))[0].evidence
         for path in sorted(alignments.glob("g?.fasta"))
     ]
-    summaries = [summarise(rate_table(fit.reading.model)) for fit in fits]
+    summaries = [study_summary(fit, fdr_plugin.Options()) for fit in fits]
     support = np.array([each.support for each in summaries])
     expected = shared_prior_rule(support, (each.positive[:, 2:30] for each in summaries), 0.2)
 
