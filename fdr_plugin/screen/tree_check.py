@@ -37,7 +37,11 @@ class TreeCheck:
     @property
     def notes(self) -> tuple[str, ...]:
         if self._changes:
-            return (" ".join([*self._changes, "--keep-tree holds the given tree."]),)
+            rest = (
+                "The equal-rates test, NEB and BEB are still on the given tree, and may show "
+                "selection for that reason alone. --keep-tree holds the given tree throughout."
+            )
+            return (" ".join([*self._changes, rest]),)
         faults = {"rejects the tree": self.rejected, "shows recombination": self.recombinant}
         if self.held and (found := " and ".join(filter(faults.get, faults))):
             return (f"The tree was held, but the gene {found}, so listed sites may be false.",)

@@ -51,7 +51,6 @@ def _fitted(gene, tree, keep_tree):
         "changed": "--keep-tree holds" in notes,
         "dense": "too dense for all" in notes,
         "withheld": "No site is listed" in notes,
-        "masked": bool(result.evidence.masked),
     }
 
 
@@ -59,7 +58,7 @@ def print_row(row, null, selected):
     cells = [row, str(len(selected))]
     for found, name in (null, "false share"), (selected, "false share"), (selected, "power"):
         cells.append("{:.3f} ± {:.3f}".format(*mean_and_error([each[name] for each in found])))
-    for name in "changed", "dense", "withheld", "masked":
+    for name in "changed", "dense", "withheld":
         cells.append(f"{np.mean([each[name] for each in null + selected]):.1%}")
     print(" | ".join(cells), flush=True)
 
@@ -69,7 +68,7 @@ def main():
     parser.add_argument("--histories", nargs="+", choices=ROWS, default=ROWS)
     parser.add_argument("--keep-tree", action="store_true")
     args = parser.parse_args()
-    print("history | genes | FDR, null | FDR | power | changed | dense | withheld | masked")
+    print("history | genes | FDR, null | FDR | power | changed | dense | withheld")
     for row in args.histories:
         runs = (
             partial(outcome, args.work, args.seeds, row, s, args.keep_tree) for s in (False, True)
