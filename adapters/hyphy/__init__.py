@@ -57,6 +57,6 @@ def fdr_adapters() -> list[Adapter]:
             recognises=gard.recognises,
             read=gard.refuse,
             read_data=lambda sources, options: [gard.read_data(each, options) for each in sources],
-            priority=45,
+            priority=-1,  # It is no result, so `scan` fits the alignments beside it.
         ),
     ]

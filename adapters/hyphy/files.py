@@ -3,6 +3,7 @@
 import re
 
 from fdr_plugin import Source
+from fdr_plugin.phylo.formats import is_gard_json
 
 from ..folders import matching_files
 
@@ -21,4 +22,6 @@ def result_files(source: Source) -> list[Source]:
 
 def _is_result(source: Source) -> bool:
     text = source.text
-    return is_json(source) and not _SAVED_RESULT.match(text) and bool(_HYPHY_KEY.search(text))
+    if not is_json(source) or _SAVED_RESULT.match(text) or is_gard_json(text):
+        return False
+    return bool(_HYPHY_KEY.search(text))

@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import NoReturn
 
 from fdr_plugin import FitInput, InputError, Options, Source, gene_of
+from fdr_plugin.phylo.formats import is_gard_json
 
 
 def recognises(source: Source, options: Options) -> bool:
-    from fdr_plugin.phylo.formats import is_gard_json
-
-    return source.obj is None and not source.is_folder and is_gard_json(source.text)
+    return is_gard_json(source.text)
 
 
 def refuse(sources: Sequence[Source], options: Options) -> NoReturn:

@@ -101,6 +101,12 @@ def test_a_saved_fit_keeps_its_partitions(cli, tmp_path):
     assert [each.columns[-1] + 1 for each in result.evidence.reading.data.segments] == lasts(NEXUS)
 
 
+def test_a_scan_fits_the_folder_that_gard_ran_in(cli, tmp_path):
+    folder = shutil.copytree(GARD, tmp_path / "genes", ignore=shutil.ignore_patterns("*.nwk"))
+    assert cli("scan", folder, "--out", tmp_path / "out").code == 0
+    assert "Each of 3 partitions" in (tmp_path / "out" / "genes.tsv").read_text()
+
+
 def test_what_cannot_use_partitions_says_so(cli, tmp_path):
     assert "take one tree" in cli("fit", NEXUS, "--posterior", "beb").err
     assert "Give it to `fit`" in cli("select", JSON).err
