@@ -25,13 +25,22 @@ def needed(what, *candidates):
     pytest.skip(f"needs {what}")
 
 
+def shared(name):
+    """Files that a plain clone lacks."""
+    folder = ROOT.parent / "shared" / name
+    if not folder.exists():
+        pytest.skip(f"needs ../shared/{name}")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def real():
-    """Other people's files, which a plain clone lacks."""
-    folder = ROOT.parent / "shared" / "real"
-    if not folder.exists():
-        pytest.skip("needs the real result files")
-    return folder
+    return shared("real")
+
+
+@pytest.fixture(scope="session")
+def faults():
+    return shared("faults")
 
 
 @pytest.fixture(scope="session")
