@@ -65,7 +65,10 @@ class Changes:
 
 
 def terms_for(changes: Changes, code: GeneticCode, counts: Floats) -> list[Term]:
-    shares = _base_shares(code, counts).mean(axis=0)
+    by_position = _base_shares(code, counts)
+    shares = by_position.mean(axis=0)
+    commonness = np.log(base_products(code, by_position))
+    commonness -= np.average(commonness, weights=np.exp(commonness))
     # How much commoner a codon is than its bases make it, among its synonyms.
     plain, synonyms = base_products(code, np.tile(shares, (3, 1))), ~changes.replaces
     expected = plain * (synonyms @ counts) / (synonyms @ plain)
@@ -81,8 +84,10 @@ def terms_for(changes: Changes, code: GeneticCode, counts: Floats) -> list[Term]
             for at, (base, centre) in enumerate(zip(BASES, np.log(4 * shares), strict=True))
         ),
         Term("CpG", changes.within_cpg, 0.5, 1.2),
-        Term("double", changes.double, np.log(0.01), 1.2),
-        Term("triple", changes.triple, np.log(0.001), 1.2),
+        Term("double", changes.double, np.log(0.01), 0.7),
+        Term("triple", changes.triple, np.log(0.001), 0.7),
+        # As in Goldman and Yang's model, codons made of common bases may change faster.
+        Term("common codons", (commonness + commonness[:, None]) / 2, 0, 0.5),
         Term("codon usage", (usage - usage[:, None]) / 2, 0.5, 0.7),
     ]
 

@@ -1,46 +1,61 @@
-"""The realised FDR and power of the robust posterior and of BEB, over simulated genes.
+"""The realised FDR and power of the robust posterior, over simulated genes.
 
-python -m tests.verification.calibration WORK_FOLDER [--design 8-taxa] [--data-sets 300]
+python -m tests.verification.calibration WORK_FOLDER [--design 8-taxa] [--data-sets 100]
+
+`--peer PROGRAM` adds another release's default list, and BEB's, on the first `--peer-sets` genes.
 """
 
 import argparse
+import json
+import subprocess
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from fdr_plugin.posterior.robust.posterior import RobustPosterior
-from fdr_plugin.selection.posteriors import above_threshold, direct_rule
+from fdr_plugin.selection.posteriors import direct_rule
 from tests.codeml_cases import SITE_SCENARIOS
 from tests.verification.data_sets import (
     DESIGNS,
+    DNA_SCENARIOS,
     DataSet,
     false_share_and_power,
     for_each,
     mean_and_error,
-    table_of,
+    robust_posterior,
 )
 
 ALPHAS = (0.01, 0.05, 0.1, 0.2)
 
 
-def outcomes(work, data_set):
+def outcomes(work, peer, data_set):
     """For each rule, the false share and the power in one data set."""
-    record = data_set.fit(work)
-    posteriors = {"beb": record["beb"]}
-    if "log_likelihoods" in record:
-        posteriors["robust"] = RobustPosterior(table_of(record)).sites.positive
+    record = data_set.table(work)
+    posteriors = {"robust": robust_posterior(record).positive}
+    if peer:
+        posteriors |= data_set.kept(work, "peer.npz", partial(peers_posteriors, peer, data_set))
     return judged(posteriors, record["truth"])
 
 
+def peers_posteriors(program, data_set):
+    gene = data_set.gene()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "gene.fasta").write_text(gene.fasta)
+        Path(folder, "gene.nwk").write_text(gene.newick)
+        command = [program, "fit", "gene.fasta", "--tree", "gene.nwk", "--format", "json"]
+        printed = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+    sites = json.loads(printed)["results"][0]["sites"]
+    columns = {"peer": "posterior", "beb": "posterior_beb"}
+    return {name: [site[column] for site in sites] for name, column in columns.items()}
+
+
 def judged(posteriors, truth):
-    lists = {
-        (name, alpha): direct_rule(values, alpha)[0]
+    return {
+        (name, alpha): false_share_and_power(direct_rule(values, alpha)[0], truth)
         for name, values in posteriors.items()
         for alpha in ALPHAS
     }
-    usual = next(iter(posteriors.values()))
-    lists["0.95 rule", 0.05] = above_threshold(usual, 0.95)
-    return {rule: false_share_and_power(chosen, truth) for rule, chosen in lists.items()}
 
 
 def summarised(found):
@@ -61,27 +76,7 @@ def print_row(label, count, summary):
         for alpha in ALPHAS:
             fdr, error, _ = summary["robust", alpha]
             cells.append(f"{alpha}: {fdr:.3f}" + " OVER" * int(fdr > alpha + 2 * error))
-    print(f"{label:11} n={count:<4}", " | ".join(cells), flush=True)
-
-
-def plot(summaries, path):
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(9, 4), layout="constrained")
-    panels = figure.subplots(1, 2, sharey=True)
-    for axes, name in zip(panels, ("beb", "robust"), strict=True):
-        for marker, (scenario, summary) in zip("osD^v<>Ph*X", summaries.items(), strict=False):
-            fdr = [summary[name, alpha][0] for alpha in ALPHAS]
-            axes.plot(ALPHAS, fdr, marker=marker, linewidth=1, label=scenario)
-        axes.plot(
-            np.linspace(0, 0.2), np.linspace(0, 0.2), color="black", linestyle="--", linewidth=1
-        )
-        axes.set(title=f"Direct rule on {name.replace('beb', 'BEB')}", xlabel="Nominal FDR")
-        axes.set_yscale("function", functions=(lambda y: np.abs(y) ** 0.5, np.square))
-        axes.set(ylim=(0, 1), yticks=[0, *ALPHAS, 0.5, 1], xticks=ALPHAS)
-    panels[0].set_ylabel("Realised FDR (square-root scale)")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right", frameon=False)
-    figure.savefig(path, dpi=110)
+    print(f"{label:26} n={count:<4}", " | ".join(cells), flush=True)
 
 
 def parser_of(description, data_sets):
@@ -94,19 +89,20 @@ def parser_of(description, data_sets):
 
 
 def main():
-    parser = parser_of(__doc__, 300)
+    parser = parser_of(__doc__, 100)
     parser.add_argument("--design", choices=DESIGNS, default="paper")
-    parser.add_argument("--scenarios", nargs="+", default=SITE_SCENARIOS)
-    parser.add_argument("--plot")
+    parser.add_argument("--scenarios", nargs="+", default=[*DNA_SCENARIOS, *SITE_SCENARIOS])
+    parser.add_argument("--peer")
+    parser.add_argument("--peer-sets", type=int, default=20)
     args = parser.parse_args()
-    summaries = {}
+    pooled = []
     for scenario in args.scenarios:
-        data_sets = [DataSet(args.seeds, args.design, scenario, n) for n in range(args.data_sets)]
-        found = for_each(partial(outcomes, args.work), data_sets, args.jobs)
-        summaries[scenario] = summarised(found)
-        print_row(scenario, len(found), summaries[scenario])
-    if args.plot:
-        plot(summaries, args.plot)
+        count = args.peer_sets if args.peer else args.data_sets
+        data_sets = [DataSet(args.seeds, args.design, scenario, n) for n in range(count)]
+        found = for_each(partial(outcomes, args.work, args.peer), data_sets, args.jobs)
+        print_row(scenario, len(found), summarised(found))
+        pooled += found
+    print_row("pooled", len(pooled), summarised(pooled))
 
 
 if __name__ == "__main__":

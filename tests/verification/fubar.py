@@ -4,15 +4,15 @@ python -m tests.verification.fubar WORK_FOLDER [--data-sets 60] [--scenarios w4 
 """
 
 import tempfile
+from dataclasses import asdict
 from functools import partial
 
 import fdr_plugin
 from fdr_plugin.posterior.robust.from_grid import table_from_grid
-from fdr_plugin.posterior.robust.posterior import RobustPosterior
 from tests.codeml_cases import SITE_SCENARIOS
 from tests.peers import run_hyphy
 from tests.verification.calibration import judged, parser_of, print_row, summarised
-from tests.verification.data_sets import DataSet, for_each, table_of
+from tests.verification.data_sets import DataSet, for_each, robust_posterior
 
 
 def fubar_record(work, data_set):
@@ -22,14 +22,14 @@ def fubar_record(work, data_set):
             path, _ = run_hyphy(folder, gene.fasta, gene.newick)
             evidence = fdr_plugin.select(path, posterior="reported")[0].evidence
             table = table_from_grid(*evidence.reading.grid[:3])
-        return {"truth": gene.positive, "reported": evidence.values, **vars(table)}
+        return {"truth": gene.positive, "reported": evidence.values, **asdict(table)}
 
     return data_set.kept(work, "fubar.npz", compute)
 
 
 def outcomes(work, data_set):
     record = fubar_record(work, data_set)
-    robust = RobustPosterior(table_of(record)).sites.positive
+    robust = robust_posterior(record).positive
     return judged({"reported": record["reported"], "robust": robust}, record["truth"])
 
 

@@ -12,7 +12,6 @@ import numpy as np
 
 from fdr_plugin.bootstrap.method import run_replicates
 from fdr_plugin.posterior.empirical_bayes import beb_prior, neb_prior
-from fdr_plugin.posterior.robust.posterior import RobustPosterior
 from fdr_plugin.posterior.sampling import MixtureSampler
 from fdr_plugin.selection.posteriors import above_threshold, direct_rule
 from fdr_plugin.selection.thresholds import MeanThreshold
@@ -22,7 +21,7 @@ from tests.verification.data_sets import (
     false_share_and_power,
     for_each,
     mean_and_error,
-    table_of,
+    robust_posterior,
 )
 
 ALPHA = 0.05
@@ -45,7 +44,7 @@ def outcomes(work, bootstraps, data_set):
     for label, name in (("BEB", "beb"), ("EB", "neb")):
         lists[f"DP+{label}"] = direct_rule(record[name], ALPHA)[0]
         lists[f"0.95+{label}"] = above_threshold(record[name], 0.95)
-    lists["DP+robust"] = direct_rule(RobustPosterior(table_of(record)).sites.positive, ALPHA)[0]
+    lists["DP+robust"] = direct_rule(robust_posterior(data_set.table(work)).positive, ALPHA)[0]
     for rule in bootstraps:
         name, prior, replicates = BOOTSTRAPS[rule]
         compute = partial(thresholds, work, data_set, prior, replicates)

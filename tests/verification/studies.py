@@ -1,6 +1,6 @@
 """The realised study-wide FDR of `scan`'s rules, over simulated studies.
 
-python -m tests.verification.studies WORK_FOLDER [native] [codeml] [fubar] [--data-sets 10]
+python -m tests.verification.studies WORK_FOLDER [native] [codeml] [fubar] [--data-sets 100]
 
 No gene is in two studies of one mix, but different mixes draw on the same genes.
 """
@@ -10,97 +10,70 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from fdr_plugin.posterior.robust.study import summarise
 
 import fdr_plugin
-from fdr_plugin.posterior.robust.posterior import RobustPosterior
 from fdr_plugin.scanning.rules import shared_prior_rule
-from fdr_plugin.selection.posteriors import direct_rule
 from fdr_plugin.simulation.genes import simulate
+from tests.codeml_cases import SITE_SCENARIOS
 from tests.peers import run_codeml, run_hyphy, simulated_gene
 from tests.verification.calibration import parser_of
 from tests.verification.data_sets import (
+    DNA_SCENARIOS,
     DataSet,
     false_share_and_power,
     for_each,
     mean_and_error,
-    table_of,
+    robust_posterior,
 )
 
 ALPHA = 0.05
-MIXES = {
-    "90% null, w4": {"null": 180, "w4": 20},
-    "80% null, sparse": {"null": 160, "sparse": 40},
-    "half with rate variation": {"null": 90, "w4": 10, "rates-null": 90, "rates-w4": 10},
-    "no selection": {"null": 200},
-}
+UNSELECTED = [
+    *(name for name, (_, selection) in DNA_SCENARIOS.items() if not selection),
+    *("null", "rates-null", "syn-w1"),
+]
+SELECTED = [name for name in (*DNA_SCENARIOS, *SITE_SCENARIOS) if name not in UNSELECTED]
+# The genes that a study takes from each scenario without selection, and from each with it.
+MIXES = {"no selection": (5, 0), "13% selected": (10, 1), "59% selected": (5, 5)}
 
 
 def summary_of(work, data_set):
     """Not kept, so that a changed prior takes effect."""
-    record = data_set.fit(work)
-    table = table_of(record)
-    alone = RobustPosterior(table).sites.positive if data_set.scenario == "w2" else None
-    return summarise(table), record["truth"], record["beb"], alone
-
-
-def shared(genes):
-    summaries = [gene[0] for gene in genes]
-    support = np.array([each.support for each in summaries])
-    return shared_prior_rule(support, (each.positive for each in summaries), ALPHA)
+    record = data_set.table(work)
+    return robust_posterior(record).summary(), record["truth"]
 
 
 def judged(genes):
-    lists, truth = shared(genes), np.array([gene[1] for gene in genes])
-    alone = np.array([direct_rule(gene[2], ALPHA)[0] for gene in genes])
+    summaries, truths = zip(*genes, strict=True)
+    support = np.array([each.support for each in summaries])
+    lists = shared_prior_rule(support, (each.positive for each in summaries), ALPHA)
+    sites = np.concatenate(lists.selected)
     return (
-        *false_share_and_power(np.array(lists.selected), truth),
-        *false_share_and_power(lists.gene_selected, truth.any(axis=1)),
-        *false_share_and_power(alone, truth),
-        np.any(lists.selected),
+        *false_share_and_power(sites, np.concatenate(truths)),
+        *false_share_and_power(lists.gene_selected, np.array(list(map(np.any, truths)))),
+        sites.any() or lists.gene_selected.any(),
     )
 
 
 def native(args):
     pools = {}
-    for scenario in {name: None for mix in MIXES.values() for name in mix} | {"w2": None}:
-        size = args.data_sets * (max(mix.get(scenario, 0) for mix in MIXES.values()) or 20)
-        data_sets = [DataSet(args.seeds, "paper", scenario, n) for n in range(size)]
+    for scenario in (*UNSELECTED, *SELECTED):
+        data_sets = [DataSet(args.seeds, "paper", scenario, n) for n in range(args.data_sets)]
         pools[scenario] = for_each(partial(summary_of, args.work), data_sets, args.jobs)
-    for name, mix in MIXES.items():
+    for name, (without, within) in MIXES.items():
+        sizes = dict.fromkeys(UNSELECTED, without) | dict.fromkeys(SELECTED, within)
         studies = [
-            [gene for pool, n in mix.items() for gene in pools[pool][study * n : (study + 1) * n]]
-            for study in range(args.data_sets)
+            [gene for pool, n in sizes.items() for gene in pools[pool][study * n : (study + 1) * n]]
+            for study in range(args.data_sets // max(without, within))
         ]
-        sites, power, genes, gene_power, alone, alone_power, listed = map(
+        sites, power, genes, gene_power, listed = map(
             mean_and_error, zip(*map(judged, studies), strict=True)
         )
         print(
-            f"{name}: sites {sites[0]:.3f} ± {sites[1]:.3f} / {power[0]:.3f}; "
+            f"{name}, {len(studies)} studies of {len(studies[0])}: "
+            f"sites {sites[0]:.3f} ± {sites[1]:.3f} / {power[0]:.3f}; "
             f"genes {genes[0]:.3f} ± {genes[1]:.3f} / {gene_power[0]:.3f}; "
-            f"per-gene DP + BEB {alone[0]:.3f} / {alone_power[0]:.3f}; "
-            f"{listed[0]:.0%} of studies list a site"
+            f"{listed[0]:.0%} of studies have a list"
         )
-    weak_selection(pools["w2"])
-
-
-def weak_selection(genes):
-    """True sites in the longest list whose realised false share is within a level."""
-    truth = np.concatenate([gene[1] for gene in genes])
-    rankings = {
-        "shared prior": -np.concatenate(shared(genes).posteriors),
-        "single genes, robust": np.concatenate([direct_rule(gene[3], ALPHA)[1] for gene in genes]),
-        "single genes, BEB": np.concatenate([direct_rule(gene[2], ALPHA)[1] for gene in genes]),
-    }
-    fdr, power = judged(genes)[:2]
-    print(f"{len(genes)} w2 genes with {truth.sum()} true sites: {fdr:.3f} / {power:.3f}")
-    for name, ranks in rankings.items():
-        true = np.cumsum(truth[np.argsort(ranks)])
-        false_share = 1 - true / np.arange(1, len(true) + 1)
-        found = {
-            level: int(true[false_share <= level].max(initial=0)) for level in (0.05, 0.1, 0.2)
-        }
-        print(f"  {name}: true sites at each realised false share {found}")
 
 
 def real_runs(program, args):
@@ -130,7 +103,7 @@ def real_runs(program, args):
 
 def main():
     routes = {"native": native} | {name: partial(real_runs, name) for name in ("codeml", "fubar")}
-    parser = parser_of(__doc__, 10)
+    parser = parser_of(__doc__, 100)
     parser.add_argument("routes", nargs="*", default=list(routes))
     parser.add_argument("--small-studies", type=int, default=3)
     args = parser.parse_args()

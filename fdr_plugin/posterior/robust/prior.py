@@ -41,10 +41,11 @@ class SelectionGrid:
 class RobustPrior:
     version: int = 3
     rates: tuple[RateHypothesis, ...] = (
-        RateHypothesis("none", 0.6),
-        *(RateHypothesis("both", 0.05, shape) for shape in (0.5, 1, 2, 4, 10)),
-        RateHypothesis("synonymous", 0.1, 2),
-        RateHypothesis("synonymous", 0.03, 6),
+        RateHypothesis("none", 0.5),
+        *(RateHypothesis("both", 0.06, shape) for shape in (0.5, 1, 2)),
+        *(RateHypothesis("both", 0.04, shape) for shape in (4, 10)),
+        RateHypothesis("synonymous", 0.156, 2),
+        RateHypothesis("synonymous", 0.02, 6),
         RateHypothesis("runs", 0.06),
         *(RateHypothesis("noncoding", 0.002, shape) for shape in (0.7, 1.5)),
     )
@@ -54,7 +55,7 @@ class RobustPrior:
     slow_share: float = 0.2
     run_codons: int = 20
 
-    pseudo_counts: tuple[float, ...] = (0.5, 0.5, 0.5, 0.5, 1.2)
+    pseudo_counts: tuple[float, ...] = (0.5, 0.25, 0.25, 0.25, 1.2)
     """The Dirichlet prior on the weights of UNSELECTED_OMEGAS.
 
     It leans on 1, since neutral sites are the ones that pass for positive.
@@ -72,9 +73,16 @@ class RobustPrior:
     unselected_genes: float = 2.5
     """It starts as if it had seen genes from the prior, and of each kind without selection."""
 
+    trusted_odds: float = 12
+    tempering: float = 0.3
+    """In simulations, middling posteriors run high and the highest do not."""
+
     def site_posteriors(self, support: Floats, positive: NDArray[np.float32]) -> Floats:
         """From the probability of each kind of gene, and each kind's of each site."""
-        return np.clip(support @ positive, 0, 1)
+        chances = np.clip(support @ positive, 0, 1)
+        odds = chances / np.maximum(1 - chances, 1e-300)
+        lowered = chances * np.minimum(odds / self.trusted_odds, 1) ** self.tempering
+        return lowered / (lowered + (1 - chances))
 
     @cached_property
     def with_homoplasy(self) -> "RobustPrior":
