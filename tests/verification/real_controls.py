@@ -7,7 +7,6 @@ The prior was chosen on the files at even places of each folder; the others are 
 
 import argparse
 import csv
-import re
 import shutil
 from pathlib import Path
 
@@ -80,9 +79,9 @@ def classics():
 
 
 def groove(text):
-    """The codons of the antigen recognition site, which PAML's file marks with 1."""
-    marks = re.findall(r"[01]", re.split(r"[A-Za-z]", text.partition("[ARS]")[2])[0])
-    return {site for site, mark in enumerate(marks, 1) if mark == "1"}
+    """The codons of the antigen recognition site, which PAML's file marks with 2."""
+    marks = "".join(text.partition("[ARS]")[0].rpartition("G 2")[2].split())
+    return {site for site, mark in enumerate(marks, 1) if mark == "2"}
 
 
 def main():

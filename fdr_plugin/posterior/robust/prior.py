@@ -47,7 +47,7 @@ class RobustPrior:
         RateHypothesis("synonymous", 0.156, 2),
         RateHypothesis("synonymous", 0.02, 6),
         RateHypothesis("runs", 0.06),
-        *(RateHypothesis("noncoding", 0.002, shape) for shape in (0.7, 1.5)),
+        *(RateHypothesis("noncoding", 0.002, shape) for shape in (0.35, 1)),
     )
     base_shape: float = 1.2
     """Of the gamma rates of the bases within a triplet of noncoding DNA."""

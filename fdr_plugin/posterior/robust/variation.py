@@ -11,7 +11,7 @@ from .prior import OMEGAS, RateHypothesis, RobustPrior
 from .table import RateTable
 from .weights import free_weights
 
-_RATES = 2.0 ** (np.arange(-9, 8) / 2)
+_RATES = 2.0 ** (np.arange(-10, 9) / 2)
 _LEAST_WEIGHT = 1e-5
 # Lower log-likelihoods than this, below a site's best, would be lost in single precision.
 _LEAST_LOG = -36
