@@ -93,12 +93,17 @@ def _selection(evidence: SiteEvidence, options: Options) -> Selection:
     return Selection(family, method, options.alpha, decision, options)
 
 
+def _is_an_element(item: object) -> bool:
+    """A list of numbers, or of Biopython's records, is one input."""
+    return isinstance(item, Number) or hasattr(item, "seq")
+
+
 def _as_list(inputs: object) -> list[object]:
     if isinstance(inputs, Iterator | Results):
         inputs = list(inputs)
     if isinstance(inputs, list | tuple) and not inputs:
         raise InputError("no input was given")
-    if not isinstance(inputs, list | tuple) or isinstance(inputs[0], Number):
+    if not isinstance(inputs, list | tuple) or _is_an_element(inputs[0]):
         inputs = [inputs]
     return [
         replace(each.evidence, earlier=Earlier(each.settings, each.decision))

@@ -4,7 +4,13 @@ from collections.abc import Sequence
 
 from fdr_plugin import Adapter, Options, SiteEvidence, SiteLists, Source, Writer, hookimpl
 
+from . import gard
 from .files import result_files
+
+_TAGS = (
+    "fubar", "fubar-inv", "b-still", "fel", "meme", "slac",
+    "absrel", "busted", "busteds", "relax", "gard", "fade", "prime", "contrast-fel", "cfel",
+)  # fmt: skip
 
 
 def _recognises(source: Source, options: Options) -> bool:
@@ -13,9 +19,9 @@ def _recognises(source: Source, options: Options) -> bool:
 
 
 def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
-    from .reader import read_result
+    from .reader import read_results
 
-    return [read_result(source, options) for source in sources]
+    return read_results([file for source in sources for file in result_files(source)], options)
 
 
 def _render(results: SiteLists) -> str:
@@ -41,7 +47,16 @@ def fdr_adapters() -> list[Adapter]:
             priority=40,
             options=(),
             endings=("json",),
-            tags=("fubar", "fubar-inv", "fel", "meme", "slac"),
+            tags=_TAGS,
+            by_products=r".*\.cache",
             reads_format="hyphy",
-        )
+        ),
+        Adapter(
+            name="gard",
+            description="GARD's JSON: a tree for each partition, for `fit`",
+            recognises=gard.recognises,
+            read=gard.refuse,
+            read_data=lambda sources, options: [gard.read_data(each, options) for each in sources],
+            priority=45,
+        ),
     ]

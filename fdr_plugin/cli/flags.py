@@ -42,14 +42,17 @@ SELECTION = [
     ),
     _flag("--posterior", "Which posterior to use; 'reported' is the file's own column."),
     _flag("--model", "M2a, M8, M3 or bsA: the fit to keep, or the model to fit.", metavar="NAME"),
+    _flag("--null", "The null to test M8 against: M7 or M8a.", metavar="NAME"),
     _flag("--sites", "Test only these alignment columns, as in 10-50,77.", metavar="RANGES"),
     _flag("--threshold", "The cut of --method threshold.  [default: 1 - alpha]", type=float),
     _flag("--k", "The false sites that --method kfwer tolerates.  [default: 1]", type=int),
 ]
 DATA = [
     _flag("--alignment", "The alignment that was analysed; adds gaps and amino acids.", type=INPUT),
-    _flag("--tree", "The tree, in Newick or NEXUS.", type=INPUT),
-    _flag("--code", "The NCBI genetic code, by number or name.", metavar="CODE"),
+    _flag("--tree", "The tree, in Newick or NEXUS; or GARD's result.", type=INPUT),
+    _flag("--keep-tree", "Hold the tree's topology, even where the gene rejects it."),
+    _flag("--names", "A table that gives each sequence's tip in the tree.", type=INPUT),
+    _flag("--code", "The genetic code, by NCBI's number or name, or HyPhy's name.", metavar="CODE"),
     _flag(
         "--foreground",
         "The foreground of a branch-site model: a tip, a+b for the branch that leads to their "
@@ -68,19 +71,21 @@ RESIDUES = [
 TABLES = [
     _flag("--column", "The table's column of posteriors or p-values.", metavar="NAME"),
     _flag("--site-column", "The table's column of site numbers.", metavar="NAME"),
+    _flag("--gene-column", "The table's column that tells its genes apart.", metavar="NAME"),
     _flag("--kind", "What the column of values holds."),
+    _flag("--one-sided", "The table's p-values test for positive selection alone."),
     _flag("--tests", "The number of sites tested, if a table lists only the hits.", type=int),
 ]
 FITTING = [
     _flag(
         "--codon-freq", "codeml's CodonFreq, by number or name.  [default: F3x4]", metavar="NAME"
     ),
-    _flag("--null", "The null to test M8 against: M7 or M8a.", metavar="NAME"),
     _flag("--fix-kappa", "Hold kappa at this value.", type=float),
     _flag("--fix-lengths", "Hold the tree's branch lengths."),
 ]
 BOOTSTRAP = [
     _flag("--replicates", "Bootstrap replicates."),
+    _flag("--bootstrap-rule", "One threshold for all replicates, or the mean of their own."),
     _flag("--seed", "The seed of the random numbers."),
     _flag("--refit", "Estimate the model again on every replicate."),
     _flag("--statistic", "What the bootstrap ranks sites by."),

@@ -31,6 +31,8 @@ class Site(TypedDict, total=False):
     posterior_beb: _Probability | None
     posterior_robust: _Probability | None
     mean_omega: float | None
+    synonymous_rate: float | None
+    nonsynonymous_rate: float | None
     residue: _Whole | None
     amino_acid: str | None
     composition: str | None
@@ -48,14 +50,21 @@ class Family(TypedDict):
     numbered_sites: _Count | None
 
 
+class Robust(TypedDict, total=False):
+    doubts: dict[str, list[_Positive]]
+
+
 class Details(TypedDict, total=False):
     """Facts that came with the input. Further ones pass unchecked."""
 
     summary: dict[str, Any]
     methods: dict[str, list[str]]
     steps: list[str]
+    caution: str
+    gated: bool
     residues: Residues
     family: Family
+    robust: Robust
 
 
 class Result(Struct, kw_only=True):
@@ -83,6 +92,7 @@ class Result(Struct, kw_only=True):
     discrete: bool
     lnL: float | None
     lrt: GeneTest | None
+    breakpoints: tuple[_Positive, ...] = ()
     source: str
     program: str | None
     assumes: str | None
@@ -124,5 +134,6 @@ AS_IN_EVIDENCE: tuple[str, ...] = (
     "complete",
     "n_tests",
     "unlisted_at_most",
+    "breakpoints",
 )
 AS_IN_EVIDENCE += ("rounding", "discrete", "lnL", "lrt", "source", "program", "assumes")

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -38,11 +38,14 @@ class ScanFolder:
     steps: list[Step]
     """Those of any gene."""
     notes: list[str]
+    cautions: list[str] = field(default_factory=list)
     provenance: dict[str, Any]
     genes: dict[str, list[Any]]
     """genes.tsv by column, as plain Python values."""
     site_columns: list[str]
     blocks: dict[str, list[int]]
+    views: dict[str, int] = field(default_factory=dict)
+    """The checksum of each alignment that the store keeps for the report."""
     n_reused: int = 0
     """The genes that this call took from an earlier run."""
 

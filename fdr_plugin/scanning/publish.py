@@ -81,9 +81,13 @@ def publish(
         "assumes": sorted({gene.outline.assumes or "" for gene in genes} - {""}),
         "steps": sorted({step for gene in genes for step in gene.outline.steps}),
         "notes": [*notes, *study.notes(rule)],
+        "cautions": study.cautions,
         "genes": table,
         "site_columns": written.site_columns,
         "blocks": written.blocks,
+        "views": {
+            name: zlib.crc32(view) for name in written.blocks if (view := store.get(name, "view"))
+        },
     }
     # Written last, it marks the scan as finished.
     write_atomically(out / SUMMARY, dumps(summary) + "\n")

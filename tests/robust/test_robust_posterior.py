@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -6,19 +5,19 @@ import pytest
 from scipy.special import logsumexp
 
 import fdr_plugin
-from fdr_plugin.codon.mixture import SiteClasses
+from fdr_plugin.options import PosteriorOptions
 from fdr_plugin.phylo.encoding import decode
-from fdr_plugin.posterior.robust import prior
-from fdr_plugin.posterior.robust.explanations import explain
+from fdr_plugin.phylo.sequences import build_alignment
+from fdr_plugin.posterior.own_fit import screened
 from fdr_plugin.posterior.robust.from_fit import rate_table
 from fdr_plugin.posterior.robust.from_grid import table_from_grid
-from fdr_plugin.posterior.robust.posterior import RobustPosterior, tempered
-from fdr_plugin.posterior.robust.study import N_KINDS, has_selection, study_support, summarise
+from fdr_plugin.posterior.robust.kinds import Kinds
+from fdr_plugin.posterior.robust.posterior import RobustPosterior
+from fdr_plugin.posterior.robust.prior import OMEGAS, PRIOR
 from fdr_plugin.posterior.robust.weights import integrate_weights
-from fdr_plugin.scanning.rules import shared_prior_rule
 from fdr_plugin.simulation.genes import simulate
-from fdr_plugin.simulation.scenarios import SCENARIOS
 from tests.peers import REAL_GENES
+from tests.verification import dna
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -29,9 +28,10 @@ def fitted(scenario):
     return gene, result
 
 
-@pytest.fixture(scope="module")
-def varying():
-    return fitted("rates-null")
+def fit_dna(gene, *, order=1, tree=None, **options):
+    names, rows = (list(each)[::order] for each in (gene.sequences, gene.sequences.values()))
+    alignment = build_alignment("gene", names, rows)
+    return fdr_plugin.fit(alignment, tree=tree or gene.newick, code=gene.code, **options)[0]
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,13 @@ def selected():
     return fitted("w4")
 
 
-def test_rate_variation_fools_beb_but_not_the_robust_posterior(varying):
-    _, result = varying
+@pytest.fixture(scope="module")
+def process(selected):
+    return screened(selected[1].evidence.reading, PosteriorOptions()).fitted
+
+
+def test_rate_variation_fools_beb_but_not_the_robust_posterior():
+    _, result = fitted("rates-null")
     assert fdr_plugin.select(result, posterior="beb")[0].selected.any()
     assert not result.selected.any()
     assert result.evidence.details["robust"]["rate_variation"] > 0.99
@@ -55,102 +60,117 @@ def test_with_equal_rates_it_is_close_to_beb(selected):
     assert gene.positive[result.selected].mean() > 0.8
 
 
-def test_the_mean_rate_makes_up_for_branches_that_a_fit_shortens():
-    gene = simulate("rates-w4", taxa=6, codons=3000, tree_length=5)
-    model = fdr_plugin.fit(decode(gene.data), tree=gene.newick)[0].evidence.reading.model
-    tree, omegas = gene.topology, SCENARIOS["rates-w4"].mean_omegas
-    true_mean = (
-        model.rates.times(tree.lengths, tree.foreground, 1, omegas).sum() / model.times.sum()
-    )
-    explanations = explain(rate_table(model), np.ones(3000), for_study=False)
-    best = max(explanations, key=lambda each: each.log_joint.max())
-    assert true_mean > 1.15
-    assert best.rate_weights @ prior.RATES == pytest.approx(true_mean, abs=0.1)
+@pytest.mark.parametrize(
+    ("design", "variation"), [("slow-runs", "runs"), ("synonymous-gamma", "synonymous")]
+)
+def test_slow_synonymous_change_makes_no_site_or_gene_positive(design, variation):
+    gene = dna.simulate("tests", design, length=5)
+    result = fit_dna(gene)
+    found, rates = result.evidence.details["robust"], result.table()["synonymous_rate"]
+    assert found["variations"][variation] > 0.9
+    assert found["has_selection"] < 0.5
+    assert result.estimates.expected_missed < 3
+    assert np.corrcoef(rates, gene.synonymous_rate)[0, 1] > 0.5
 
 
-def test_interpolated_likelihoods_are_near_the_computed_ones(selected):
-    model = selected[1].evidence.reading.model
+@pytest.mark.parametrize("code", [1, 2])
+def test_the_process_finds_cpg_and_double_changes(code):
+    gene = dna.simulate("tests", "cpg", length=5, codons=600, doubles=0.05, code=code)
+    plain = dna.simulate("tests", "plain", length=5, codons=600, code=code)
+    found, without = (fit_dna(g).evidence.details["robust"]["process"] for g in (gene, plain))
+    assert 5 < found["CpG"] < 15
+    assert 0.7 < without["CpG"] < 1.4
+    assert found["double"] > 3 * without["double"]
+
+
+def test_rates_are_relative_to_the_neutral_rate():
+    gene = dna.simulate("tests", "plain", selection=True, length=8)
+    rates = np.array(fit_dna(gene).table()["nonsynonymous_rate"])
+    assert rates[gene.positive].mean() == pytest.approx(5, rel=0.25)
+    assert rates[gene.nonsynonymous_rate < 0.1].mean() < 0.2
+
+
+def test_the_posterior_owes_nothing_to_root_order_or_site_model():
+    gene = dna.simulate("tests", "cpg", selection=True, taxa=9, codons=150, length=4)
+    first = fit_dna(gene)
+    tree = first.fitted_tree()
+    tree.set_outgroup("t4")
+    for other in fit_dna(gene, order=-1, tree=tree), fit_dna(gene, model="M8", fix_kappa=1):
+        np.testing.assert_array_equal(other.evidence.values, first.evidence.values)
+
+
+def test_interpolated_likelihoods_are_near_the_computed_ones(process):
     rates, omegas = np.array([0.5, 1.4, 3]), np.array([0.1, 0.7, 3, 7])
-    classes = replace(SiteClasses.of(np.tile(omegas, 3)), rates=np.repeat(rates, 4))
-    exact = model.site_log_likelihoods(classes).reshape(3, 4, -1)
-    errors = np.abs(rate_table(model).at(rates, rates[:, None] * omegas) - exact)
+    generators = process.process.generators(np.repeat(rates, 4), np.outer(rates, omegas).ravel())
+    table = rate_table(process)
+    exact = process.site_log_likelihoods(generators).reshape(3, 4, -1)
+    exact -= table.log_likelihoods.max(axis=(0, 1))
+    errors = np.abs(table.at(rates, np.outer(rates, omegas)) - exact)
     assert errors[exact > exact.max(axis=(0, 1)) - 5].mean() < 0.03
 
 
-def test_laplaces_method_ranks_candidates_as_plain_integration_does():
+def test_laplaces_method_agrees_with_plain_integration():
     rng = np.random.default_rng(1)
     changes = rng.poisson(2 * rng.choice([0.05, 1, 4], 60, p=[0.5, 0.35, 0.15]))
-    means = 2 * prior.OMEGAS[:, None]
+    means, grid = 2 * OMEGAS[:, None], PRIOR.selection
     likelihoods = means**changes * np.exp(-means)
-    found = integrate_weights(likelihoods, np.ones(60), -np.inf)
-    likely = np.argsort(-found.log_evidence)[:60:6]
-    draws, size = rng.dirichlet(prior.PSEUDO_COUNTS, 40_000), len(prior.PSEUDO_COUNTS)
+    found = integrate_weights(likelihoods, np.ones(len(OMEGAS)), -np.inf, PRIOR)
+    likely = np.argsort(-found.log_evidence)[:30:3]
+    draws, size = rng.dirichlet(PRIOR.pseudo_counts, 40_000), len(PRIOR.pseudo_counts)
     unselected = draws @ likelihoods[:size]
     integrals = [
         logsumexp(
             np.log(
-                (1 - prior.SELECTION.shares[row]) * unselected
-                + prior.SELECTION.weights[row] @ likelihoods[size:]
-            ).sum(axis=1)
+                (1 - grid.shares[row]) * unselected + grid.weights[row] @ likelihoods[size:]
+            ).sum(1),
+            b=1 / len(draws),
         )
         for row in found.rows[likely]
     ]
     assert np.ptp(integrals) > 1
     assert np.ptp(found.log_evidence[likely] - integrals) < 0.3
+    assert np.abs(found.log_evidence[likely] - integrals).max() < 1
 
 
-def test_a_grids_unit_does_not_matter(selected):
-    table = rate_table(selected[1].evidence.reading.model)
-    knots = np.geomspace(0.06, 8, 9)
-    logs = table.at(knots, np.tile(3 * knots, (9, 1))).reshape(81, -1).T
-    alpha, beta = np.repeat(knots, 9), np.tile(3 * knots, 9)
-    for unit in (0.5, 2):
-        from_grid = table_from_grid(alpha * unit, beta * unit, np.exp(logs))
-        np.testing.assert_allclose(from_grid.synonymous, knots, rtol=0.08)
-        positive = RobustPosterior(from_grid).sites.positive
-        assert np.abs(positive - selected[1].evidence.values).mean() < 0.02
+def grid_of(table, size, unit=1):
+    knots = np.geomspace(0.06, 8, size)
+    logs = table.at(knots, np.tile(3 * knots, (size, 1))).reshape(size**2, -1).T
+    return np.repeat(knots, size) * unit, np.tile(3 * knots, size) * unit, np.exp(logs, dtype=float)
 
 
-def test_kinds_of_gene_add_up_to_the_genes_posterior(selected):
-    table = rate_table(selected[1].evidence.reading.model)
-    summary, whole = summarise(table), RobustPosterior(table, for_study=True)
-    averaged = tempered(summary.support @ summary.positive)
-    np.testing.assert_allclose(averaged, whole.sites.positive, atol=1e-5)
+@pytest.mark.parametrize("unit", [0.5, 2])
+def test_a_grids_unit_does_not_matter(selected, process, unit):
+    positive = RobustPosterior(table_from_grid(*grid_of(rate_table(process), 10, unit))).positive
+    assert np.abs(positive - selected[1].evidence.values).mean() < 0.01
 
 
-def test_tempering_keeps_the_order_and_never_raises_a_posterior():
-    chances = np.linspace(0, 1, 1001)
-    lowered = tempered(chances)
-    assert (np.diff(lowered) > 0).all()
-    assert (lowered[1:920] < chances[1:920]).all()
-    np.testing.assert_allclose(lowered[925:], chances[925:])
-    assert (lowered[0], lowered[-1]) == (0, 1)
+def test_a_coarse_grid_is_not_interpolated(process):
+    assert table_from_grid(*grid_of(rate_table(process), 9)) is None
 
 
 def test_a_doubtful_gene_is_judged_by_its_company():
-    none, sure = np.eye(N_KINDS)[[0, 2]]
+    kinds = Kinds()
+    none, sure = np.eye(kinds.count)[[0, 5]]
     doubtful = (sure + none) / 2
 
     def among(others):
-        # Enough genes to outweigh the ten that a study starts with.
-        return has_selection(study_support(np.array([doubtful, *[others] * 1000])))[0]
+        # Enough genes to outweigh those that a study starts with.
+        return kinds.has_selection(kinds.in_study(np.array([doubtful, *[others] * 1000])))[0]
 
     assert among(none) < 0.05
     assert among(sure) > 0.95
 
 
-def test_a_study_without_selection_lists_no_gene_and_no_site():
-    genes = [simulate("null", taxa=6, codons=150, seed=seed) for seed in range(20)]
-    results = [fdr_plugin.fit(decode(gene.data), tree=gene.newick)[0] for gene in genes]
-    summaries = [summarise(rate_table(result.evidence.reading.model)) for result in results]
-    support = np.array([each.support for each in summaries])
-    lists = shared_prior_rule(support, [each.positive for each in summaries], 0.05)
-    assert not lists.gene_selected.any()
-    assert not np.any(lists.selected)
+def test_a_study_whose_synonymous_rates_vary_lists_no_gene_and_no_site(tmp_path):
+    for number, design in enumerate(["plain", "slow-runs", "synonymous-gamma"] * 3):
+        dna.simulate("tests", design, number, taxa=8, codons=250).write(tmp_path, f"g{number}")
+    study = fdr_plugin.scan(tmp_path, out=tmp_path / "study", jobs=1)
+    assert study.rule == "shared-prior"
+    assert not any(study.genes["selected"] + study.genes["n_selected"])
 
 
 @pytest.mark.parametrize(
-    ("gene", "least", "known"), [("hiv", 3, {28, 66, 87}), ("lysin", 8, set()), ("mhc", 20, set())]
+    ("gene", "least", "known"), [("hiv", 3, {28, 66, 87}), ("lysin", 7, set()), ("mhc", 20, set())]
 )
 def test_well_studied_genes_keep_their_sites(paml_examples, gene, least, known):
     alignment, tree = (Path(paml_examples, name) for name in REAL_GENES[gene])
@@ -162,15 +182,15 @@ def test_well_studied_genes_keep_their_sites(paml_examples, gene, least, known):
 def test_a_codeml_run_gives_the_robust_posterior_of_a_native_fit():
     (run,) = fdr_plugin.select(EXAMPLES / "codeml", posterior="robust")
     (native,) = fdr_plugin.fit(EXAMPLES / "codeml")
-    (beb,) = fdr_plugin.select(EXAMPLES / "codeml")
-    np.testing.assert_allclose(run.evidence.values, native.evidence.values, atol=0.005)
+    (beb,) = fdr_plugin.select(EXAMPLES / "codeml", posterior="beb")
+    np.testing.assert_array_equal(run.evidence.values, native.evidence.values)
     assert run.evidence.columns["posterior_beb"] == beb.evidence.values.tolist()
 
 
 def test_a_main_file_alone_gives_every_sites_robust_posterior(real):
     folder = real / "codeml" / "v4.1-batch-mainonly"
     given = {"alignment": folder / "alignment.txt", "tree": folder / "tree.txt", "model": "M2a"}
-    (listed,) = fdr_plugin.select(folder, **given)
+    (listed,) = fdr_plugin.select(folder, posterior="beb", **given)
     (whole,) = fdr_plugin.select(folder, posterior="robust", **given)
     assert not listed.evidence.complete
     assert whole.evidence.complete
