@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .api import fit as fit, select as select
     from .core.arrays import Bools as Bools, Floats as Floats, Ints as Ints
     from .core.gene_test import GeneTest as GeneTest, likelihood_ratio_test as likelihood_ratio_test
+    from .core.masks import Mask as Mask
     from .core.threads import one_blas_thread as one_blas_thread
     from .errors import InputError as InputError, Unavailable as Unavailable
     from .evidence.decision import Decision as Decision
@@ -54,6 +55,7 @@ _EXPORTS = {
     "api": ("fit", "select"),
     "core.arrays": ("Bools", "Floats", "Ints"),
     "core.gene_test": ("GeneTest", "likelihood_ratio_test"),
+    "core.masks": ("Mask",),
     "core.threads": ("one_blas_thread",),
     "errors": ("InputError", "Unavailable"),
     "evidence.decision": ("Decision",),

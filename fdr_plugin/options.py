@@ -14,10 +14,12 @@ from .errors import InputError
 Kind = Literal["posterior", "pvalue"]
 PosteriorType = Literal["reported", "neb", "beb", "robust"]
 BootstrapRule = Literal["pooled", "paper"]
+Masking = Literal["auto", "none"]
 Statistic = Literal["posterior", "likelihood-ratio"]
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "posterior": ("auto", *get_args(PosteriorType)),
+    "mask": get_args(Masking),
     "kind": get_args(Kind),
     "statistic": get_args(Statistic),
     "bootstrap_rule": get_args(BootstrapRule),
@@ -77,6 +79,7 @@ class FamilyOptions:
 @dataclass(frozen=True, kw_only=True)
 class PosteriorOptions:
     posterior: PosteriorType | Literal["auto"] = "auto"
+    mask: Masking = "auto"
     keep_tree: bool = False
     """Holds the given topology under the robust posterior, even where the gene rejects it."""
 

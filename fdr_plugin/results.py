@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from . import registry
+from .errors import InputError
 from .io.files import write_atomically
 from .io.source import Source
 from .options import Options
-from .pipeline.destinations import check_output
+from .pipeline.destinations import check_cleaned, check_output
 from .selection.site_list import SiteList
 
 if TYPE_CHECKING:
@@ -100,17 +101,33 @@ class Results(Sequence[Selection]):
         """Save the self-contained HTML report."""
         self.write(path, format="report")
 
+    def write_cleaned(self, path: str | os.PathLike[str]) -> None:
+        """Save the alignment of a `fit` as it was analysed, in FASTA."""
+        from .output.cleaned import cleaned
+        from .phylo.export import to_fasta
+
+        if len(self) != 1:
+            raise InputError(f"--cleaned writes one alignment, and there are {len(self)} fits")
+        alignment = cleaned(self[0].evidence)
+        check_cleaned(path := Path(path), [*self._inputs, *self.files_read], alignment.names)
+        write_atomically(path, to_fasta(alignment))
+
     def check_destination(self, path: Path, format: str | None = None) -> None:
         """Refuse a path that cannot be written, or that holds the user's data."""
+        check_output(
+            path, self._inputs, format, self.files_read, lambda: self.render(format or "text")
+        )
+
+    @property
+    def _inputs(self) -> tuple[object, ...]:
         named = (selection.evidence.source or None for selection in self)
-        given = (
+        return (
             *self.sources,
             *named,
             self.options.alignment,
             self.options.tree,
             self.options.names,
         )
-        check_output(path, given, format, self.files_read, lambda: self.render(format or "text"))
 
     def to_pandas(self) -> pd.DataFrame:
         """One row a site, with the columns of the TSV output."""

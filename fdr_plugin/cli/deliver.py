@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 from .. import api, registry
 from ..errors import InputError
+from ..io.files import check_destination
 from ..options import Options
 from ..output.figures.formats import figure_format
 from ..output.text import printable
@@ -26,6 +27,7 @@ def run_and_deliver(
     output: Path | None,
     report: Path | None,
     plot: Path | None,
+    cleaned: Path | None = None,
     to_fit: bool = False,
     **values: Any,
 ) -> None:
@@ -41,14 +43,20 @@ def run_and_deliver(
     if plot is not None:
         figure_format(plot)
     files = [(p, kind) for p, kind in ((output, format), (report, "report"), (plot, None)) if p]
+    given = [*inputs, options.alignment, options.tree, options.names]
     for path, kind in files:
-        check_output(path, [*inputs, options.alignment, options.tree, options.names], kind)
-    if len({path.resolve() for path, _ in files}) < len(files):
-        raise InputError("--output, --report and --plot each need a file of their own")
+        check_output(path, given, kind)
+    if cleaned is not None:
+        check_destination(cleaned, given)
+    paths = [path.resolve() for path in (output, report, plot, cleaned) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("--output, --report, --plot and --cleaned each need a file of their own")
 
     results = api.run(list(inputs), asked, to_fit=to_fit)
     for path, kind in files:  # Only now is it known which files the inputs led to.
         results.check_destination(path, kind)
+    if cleaned is not None:
+        results.write_cleaned(cleaned)
     if output is not None:
         results.write(output, format=format)
     try:

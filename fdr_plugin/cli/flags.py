@@ -50,6 +50,7 @@ SELECTION = [
 DATA = [
     _flag("--alignment", "The alignment that was analysed; adds gaps and amino acids.", type=INPUT),
     _flag("--tree", "The tree, in Newick or NEXUS; or GARD's result.", type=INPUT),
+    _flag("--mask", "Whether to mask damaged stretches, foreign sequences and stray stops."),
     _flag("--keep-tree", "Hold the tree's topology, even where the gene rejects it."),
     _flag("--names", "A table that gives each sequence's tip in the tree.", type=INPUT),
     _flag("--code", "The genetic code, by NCBI's number or name, or HyPhy's name.", metavar="CODE"),

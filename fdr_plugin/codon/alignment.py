@@ -44,6 +44,14 @@ class CodonAlignment:
         """Sequences x sites: the codons that are at least partly known."""
         return np.not_equal(self.symbols, self.gap)
 
+    @property
+    def in_masks(self) -> Bools:
+        """The sites at which some sequence is masked."""
+        covered = np.zeros(self.n_sites, dtype=bool)
+        for mask in self.masks:
+            covered[mask.columns] = True
+        return covered
+
     def masked(self, masks: Sequence[Mask]) -> "CodonAlignment":
         row_of = {name: row for row, name in enumerate(self.names)}
         symbols = self.symbols.copy()

@@ -1,9 +1,9 @@
 """A native fit as JSON, complete enough to simulate from it again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import NotRequired, Self, TypedDict
+from typing import Any, NotRequired, Self, TypedDict
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..codon.mixture import Mixture, SiteClasses
 from ..codon.segments import Segment
 from ..codon.topology import Topology
 from ..core.arrays import Ints
+from ..core.masks import Mask
 from ..errors import InputError
 from ..options import DataOptions
 from ..phylo.alignment import Alignment
@@ -50,6 +51,7 @@ class FitRecord(TypedDict):
     names: list[str]
     titles: list[str]
     sequences: list[str]
+    masked: NotRequired[list[dict[str, Any]]]
     partitions: NotRequired[list[PartitionRecord]]
 
 
@@ -73,6 +75,7 @@ def record_of(fitted: FittedModel, alignment: Alignment, given: Sequence[Segment
         "names": list(alignment.names),
         "titles": list(alignment.titles),
         "sequences": list(alignment.sequences),
+        "masked": list(map(asdict, fitted.data.masks)),
         "partitions": [_partition_record(each) for each in given] if len(given) > 1 else [],
     }
 
@@ -136,12 +139,13 @@ class FitReading(Reading):
 
     def _restored(self) -> FittedModel:
         record, array = self.record, np.array
+        data = encode(self.alignment, self.code, mask_stops=True)
         classes = SiteClasses.of(array(record["omegas"]), array(record["foreground_omegas"]))
         frequencies = array(record["codon_frequencies"]), array(record["base_frequencies"])
         tree = array(record["parents"]), array(record["lengths"]), array(record["foreground"])
         return FittedModel(
             name=self.model_name,
-            data=encode(self.alignment, self.code),
+            data=data.masked([Mask(**each) for each in record.get("masked", ())]),
             topology=Topology(*tree),
             frequencies=CodonFrequencies(record["codon_freq"], *frequencies),
             kappa=record["kappa"],

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.gene_test import GeneTest
+from ..core.masks import Mask
 from ..options import Kind, PosteriorType
 from .decision import Earlier
 from .reading import Reading
@@ -45,6 +46,8 @@ class SiteEvidence:
     """Whether the p-values are known not to be uniform under the null."""
     lnL: float | None = None
     lrt: GeneTest | None = None
+    masked: tuple[Mask, ...] = ()
+    """The codons that the values take as unknown."""
     breakpoints: tuple[int, ...] = ()
     """The alignment columns after which the tree changes, where a gene has several."""
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)

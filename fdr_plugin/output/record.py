@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Required, TypedDict
 from msgspec import Meta, Struct
 
 from ..core.gene_test import GeneTest
+from ..core.masks import Mask
 from ..evidence.decision import Exactness
 from ..options import Kind, PosteriorType
 from ..selection.estimates import Comparison
@@ -92,6 +93,7 @@ class Result(Struct, kw_only=True):
     discrete: bool
     lnL: float | None
     lrt: GeneTest | None
+    masked: tuple[Mask, ...] = ()
     breakpoints: tuple[_Positive, ...] = ()
     source: str
     program: str | None
@@ -134,6 +136,7 @@ AS_IN_EVIDENCE: tuple[str, ...] = (
     "complete",
     "n_tests",
     "unlisted_at_most",
+    "masked",
     "breakpoints",
 )
 AS_IN_EVIDENCE += ("rounding", "discrete", "lnL", "lrt", "source", "program", "assumes")

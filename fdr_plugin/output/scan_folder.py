@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import msgspec
 
+from ..core.masks import Mask
 from ..errors import InputError
 from ..evidence.sites import Step
 from ..io.source import Source
@@ -39,6 +40,8 @@ class ScanFolder:
     """Those of any gene."""
     notes: list[str]
     cautions: list[str] = field(default_factory=list)
+    masked: dict[str, list[Mask]] = field(default_factory=dict)
+    """For each gene that has any."""
     provenance: dict[str, Any]
     genes: dict[str, list[Any]]
     """genes.tsv by column, as plain Python values."""
@@ -57,7 +60,8 @@ class ScanFolder:
             summary = msgspec.json.decode(Source.of(path).text)
             schema = summary.pop("schema")
             if schema == SCHEMA:
-                return cls(folder=path.parent.absolute(), **summary)
+                masked = msgspec.convert(summary.pop("masked", {}), dict[str, list[Mask]])
+                return cls(folder=path.parent.absolute(), masked=masked, **summary)
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{folder}: holds no finished scan; run `scan` again") from error
         raise InputError(f"{path}: has schema {schema!r}, not {SCHEMA}; upgrade fdr-plugin")
@@ -75,6 +79,10 @@ class ScanFolder:
         table = parse_rows(rows, self.site_columns)
         del table["gene"], table["model"]
         return table
+
+    @property
+    def all_masks(self) -> list[Mask]:
+        return [mask for masks in self.masked.values() for mask in masks]
 
     @property
     def failures(self) -> dict[str, str]:

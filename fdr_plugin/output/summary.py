@@ -13,6 +13,7 @@ from ..selection.family import family_size
 from ..selection.gate import is_blocked, is_disputed
 from ..selection.posteriors import direct_rule
 from ..selection.site_list import SiteList
+from .masks import masked_line
 
 _EXACTNESS = {"exact": "", "lower bound": " (a lower bound)", "to rounding": " (exact to rounding)"}
 _MOST_SITES_NAMED = 40
@@ -40,6 +41,7 @@ def facts(selection: SiteList) -> list[tuple[str, str]]:
     lines = [
         ("Caution", evidence.caution),
         ("Read", _what_was_read(evidence)),
+        ("Masked", masked_line(evidence.masked)),
         ("Assumes", evidence.assumes or "that the values given are calibrated"),
         ("Gene test", _gene_test(selection)),
         *((str(label), str(text)) for label, text in evidence.details.get("summary", {}).items()),

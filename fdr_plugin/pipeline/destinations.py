@@ -43,6 +43,15 @@ def check_output(
         raise InputError(f"{path}: is part of the input; choose another name for the output")
 
 
+def check_cleaned(path: Path, inputs: Sequence[object], names: Sequence[str]) -> None:
+    """Refuse an input, and any file but an earlier cleaned alignment of these sequences."""
+    check_destination(path, inputs)
+    if not path.is_file() or not path.stat().st_size:
+        return
+    if Source.of(path).text.splitlines()[::2] != [f">{name}" for name in names]:
+        raise InputError(f"{path}: holds something else; choose another name for --cleaned")
+
+
 def _is_data(path: Path, format: str | None) -> bool:
     """A tree, or what an adapter knows for certain, unless it is of the format to be written."""
     source = Source.of(path)

@@ -23,6 +23,7 @@ from ..phylo.encoding import encode
 from ..posterior.posteriors import ROBUST
 from ..posterior.stage import check_offered
 from ..residues.reference import reference_row
+from ..screen.damage.letters import partly_read_stops
 from .fit_trees import segments_for
 
 _MOST_CLASSES_SHOWN = 4
@@ -42,7 +43,8 @@ def _fit(given: FitInput) -> SiteEvidence:
     alignment, options = given.alignment, given.options
     model, null = find_pair(options.model, options.null)
     scheme = find_scheme(options.codon_freq)
-    data = encode(alignment, find_code(options.code))
+    data = encode(alignment, find_code(options.code), mask_stops=options.mask != "none")
+    data = data.masked(partly_read_stops(data))
     frequencies = frequencies_for(data, scheme, alignment.source)
     segments, notes, steps = segments_for(alignment, data, model, options)
     if len(segments) > 1:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.arrays import Bools, Floats, Ints
+from ..core.masks import Mask
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -54,6 +55,7 @@ class Inference:
     positive_share: float
     """The expected share of positive sites."""
     columns: Mapping[str, Floats]
+    masked: tuple[Mask, ...] = ()
     breakpoints: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
     summary: Mapping[str, str] = field(default_factory=dict)

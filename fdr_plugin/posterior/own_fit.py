@@ -10,6 +10,11 @@ from ..phylo.export import to_newick
 from ..screen.gene import ScreenedGene, screen_gene
 from .inference import Inference
 
+_DAMAGE = {
+    True: "The alignment was screened for stretches that were out of frame, misaligned or not "
+    "homologous, and for sequences that did not belong.",
+    False: "The alignment was not screened for damage.",
+}
 _PROCESS = (
     "Site likelihoods came from a separate fit, in which bases mutate with free exchange rates, "
     "with terms for CpG transitions, double and triple changes and codon usage, and with the "
@@ -19,8 +24,8 @@ _PROCESS = (
 
 def screened(reading: Reading, options: PosteriorOptions) -> ScreenedGene:
     """From the reading's alignment and tree alone, whichever model or program it came with."""
-    data = reading.data
-    return screen_gene(data.codons, data.segments, mask=True, keep_tree=options.keep_tree)
+    data, mask = reading.data, options.mask != "none"
+    return screen_gene(data.codons, data.segments, mask=mask, keep_tree=options.keep_tree)
 
 
 def with_screening(found: Inference, gene: ScreenedGene) -> Inference:
@@ -34,8 +39,9 @@ def with_screening(found: Inference, gene: ScreenedGene) -> Inference:
         found,
         notes=(*found.notes, *trees.notes, *filter(None, [trees.withheld])),
         summary=summary,
+        masked=fitted.data.masks,
         breakpoints=trees.breakpoints,
-        methods=(trees.methods, _PROCESS, *found.methods),
+        methods=(_DAMAGE[gene.sought_damage], trees.methods, _PROCESS, *found.methods),
         record={**(found.record or {}), **_record(fitted)},
     )
 

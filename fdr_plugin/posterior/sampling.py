@@ -23,9 +23,13 @@ _CELLS_AT_ONCE = 1_000_000
 
 def under_prior(fitted: FittedModel, prior_of: Callable[[FittedModel], Prior]) -> Inference:
     found = prior_of(fitted).posteriors(fitted)
+    data = fitted.data
+    # The prior alone would speak for a column that masks have emptied.
+    emptied = data.in_masks & ~data.known.any(axis=0)
     return Inference(
         sites=fitted.sites,
-        positive=found.positive,
+        masked=data.masks,
+        positive=np.where(emptied, 0, found.positive),
         positive_share=found.positive_share,
         columns={"mean_omega": found.mean_omega},
         sampler=partial(MixtureSampler, fitted, prior_of),

@@ -1,15 +1,16 @@
 """The one place that chooses a posterior, and puts it in the evidence."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from ..codon.models import MODELS, Model
 from ..core.arrays import Floats, Ints
+from ..core.masks import Mask
 from ..core.threads import one_blas_thread
 from ..errors import InputError, Unavailable
 from ..evidence.sites import SiteEvidence
-from ..options import PosteriorOptions, PosteriorType, changed
+from ..options import PosteriorOptions, PosteriorType, changed, flag_of
 from ..selection.family import restrictions
 from .inference import GeneSummary, Inference
 from .posteriors import BEB, NEB, POSTERIORS, ROBUST, Posterior
@@ -27,6 +28,7 @@ def check_offered(model: Model, options: PosteriorOptions) -> None:
 
 def with_posterior(evidence: SiteEvidence, options: PosteriorOptions) -> SiteEvidence:
     """With the posterior that was asked for, and the others beside it as columns."""
+    _check_same_screening(evidence, options)
     if evidence.is_own_fit and evidence.posterior_type is None:
         for posterior in (NEB, BEB):
             if _suits(posterior, evidence):
@@ -128,12 +130,12 @@ def _computed(
     evidence = replace(
         evidence,
         rounding=0.0,
-        breakpoints=found.breakpoints,
         columns={**evidence.columns, **{n: c[rows].tolist() for n, c in found.columns.items()}},
         details=details,
         notes=(*evidence.notes, *found.notes),
     )
-    return _using(evidence, posterior.name, found.positive[rows])
+    evidence = _using(evidence, posterior.name, found.positive[rows])
+    return replace(evidence, masked=found.masked, breakpoints=found.breakpoints)
 
 
 def _switched(
@@ -157,7 +159,38 @@ def _using(evidence: SiteEvidence, name: PosteriorType, values: Floats) -> SiteE
     own = POSTERIORS.get(name)
     assumes = own.assumes if own else "that {model} is right, with its own prior"
     assumes = assumes.format(model=evidence.model or "the model")
+    evidence = _with_screening_of(name, evidence)
     return replace(evidence, values=values, posterior_type=name, columns=columns, assumes=assumes)
+
+
+def _with_screening_of(name: PosteriorType, evidence: SiteEvidence) -> SiteEvidence:
+    """Masks and breakpoints belong to one posterior, and are set aside with its values."""
+    details, used = dict(evidence.details), evidence.posterior_type
+    aside = dict(details.pop("set_aside", {}))
+    if evidence.masked or evidence.breakpoints:
+        aside[used] = [list(map(asdict, evidence.masked)), list(evidence.breakpoints)]
+    masked, breakpoints = aside.pop(name, ((), ()))
+    return replace(
+        evidence,
+        masked=tuple(Mask(**each) for each in masked),
+        breakpoints=tuple(breakpoints),
+        details=details | ({"set_aside": aside} if aside else {}),
+    )
+
+
+def _check_same_screening(evidence: SiteEvidence, options: PosteriorOptions) -> None:
+    """A saved result keeps the posteriors that it has."""
+    if evidence.earlier is None:
+        return
+    is_screened = "robust" in evidence.posteriors
+    settled = {"mask": is_screened or bool(evidence.masked), "keep_tree": is_screened}
+    for name in filter(settled.get, settled):
+        used = evidence.earlier.options.get(name, getattr(PosteriorOptions, name))
+        if getattr(options, name) != used:
+            raise InputError(
+                f"{evidence.label}: was saved without this {flag_of(name)}, which changes the "
+                "posteriors; give it with the original input"
+            )
 
 
 def _with_every_site(evidence: SiteEvidence) -> SiteEvidence:

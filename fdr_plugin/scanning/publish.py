@@ -82,6 +82,7 @@ def publish(
         "steps": sorted({step for gene in genes for step in gene.outline.steps}),
         "notes": [*notes, *study.notes(rule)],
         "cautions": study.cautions,
+        "masked": {gene.outline.gene: gene.outline.masked for gene in genes if gene.outline.masked},
         "genes": table,
         "site_columns": written.site_columns,
         "blocks": written.blocks,

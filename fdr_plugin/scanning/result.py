@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from ..io.files import check_report_destination, write_atomically
+from ..output.masks import masked_count
 from ..output.scan_folder import GENES, OWN_FILES, SITES, ScanFolder
 from ..output.text import printable
 from .store import stored_view
@@ -50,6 +51,8 @@ class Scan(ScanFolder):
             f"Genes: {done} ok ({self.n_reused} reused), {len(genes['gene']) - done} failed",
             f"Rule: {self.rule}, alpha {self.alpha:g}",
         ]
+        if self.masked:
+            lines.append(f"Masked: {masked_count(self.all_masks)}; genes: {len(self.masked)}")
         if self.rule != "per-gene":
             lines.append(f"Genes selected: {genes['selected'].count(True)}")
         lines += [

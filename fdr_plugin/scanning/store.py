@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ..core.arrays import Floats
 from ..core.gene_test import GeneTest
+from ..core.masks import Mask
 from ..errors import InputError
 from ..evidence.sites import SiteEvidence
 from ..io.json import dumps
@@ -62,6 +63,7 @@ class Gene:
     @classmethod
     def of(cls, gene: str, stored_facts: str) -> "Gene":
         facts = msgspec.json.decode(stored_facts)
+        facts["masked"] = msgspec.convert(facts.get("masked", ()), tuple[Mask, ...])
         facts["breakpoints"] = tuple(facts.get("breakpoints", ()))
         outline = SiteEvidence(
             gene=gene,

@@ -11,7 +11,7 @@ from ..codon.fitted_process import FittedProcess
 from ..codon.fitting.process_fit import first_process, fit_process
 from ..codon.segments import Segment
 from ..core.arrays import Bools
-from .damage.letters import frame_breaking_gaps, nearly_empty, without_final_stops
+from .damage.letters import frame_breaking_gaps, nearly_empty, partly_read_stops
 from .damage.search import find_damage
 from .tree_check import TreeCheck
 from .trees import check_trees
@@ -25,6 +25,7 @@ class ScreenedGene:
     fitted: FittedProcess
     """Its data are masked, and in canonical order."""
     trees: TreeCheck
+    sought_damage: bool
 
     @property
     def callable(self) -> Bools:
@@ -38,7 +39,7 @@ def screen_gene(
     data: CodonAlignment, given: Sequence[Segment], *, mask: bool, keep_tree: bool
 ) -> ScreenedGene:
     """The result owes nothing to the order of the sequences, or to the trees' roots and lengths."""
-    data, order = in_canonical_order(without_final_stops(data))
+    data, order = in_canonical_order(data.masked(partly_read_stops(data)))
     segments = [replace(each, topology=canonical_tree(each.topology, order)) for each in given]
     fitted = _fit(data.masked(frame_breaking_gaps(data)) if mask else data, segments)
     for _ in range(_MASKING_ROUNDS if mask else 0):
@@ -49,7 +50,7 @@ def screen_gene(
     if trees.segments != segments:
         segments = [replace(e, topology=canonical_tree(e.topology)) for e in trees.segments]
         fitted = _fit(fitted.data, segments)
-    return ScreenedGene(fitted, trees)
+    return ScreenedGene(fitted, trees, mask)
 
 
 def _fit(data: CodonAlignment, segments: Sequence[Segment]) -> FittedProcess:

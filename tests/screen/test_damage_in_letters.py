@@ -9,7 +9,7 @@ from fdr_plugin.errors import InputError
 from fdr_plugin.phylo.codes import find_code
 from fdr_plugin.phylo.encoding import decode, encode
 from fdr_plugin.phylo.sequences import build_alignment
-from fdr_plugin.screen.damage.letters import frame_breaking_gaps, nearly_empty, without_final_stops
+from fdr_plugin.screen.damage.letters import frame_breaking_gaps, nearly_empty, partly_read_stops
 from tests.verification import dna
 from tests.verification.damaged_dna import Case, triplets
 
@@ -105,7 +105,8 @@ def test_gaps_that_break_the_frame(row, expected):
     ],
 )
 def test_partly_read_final_stops_are_unknown(ends, left):
-    data = without_final_stops(encoded([f"ATG TAN {end} ---" for end in ends]))
+    data = encoded([f"ATG TAN {end} ---" for end in ends])
+    data = data.masked(partly_read_stops(data))
     assert decode(data).sequences == tuple(f"ATGTAN{end}---" for end in left)
 
 

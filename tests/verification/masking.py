@@ -13,9 +13,10 @@ import numpy as np
 import fdr_plugin
 from fdr_plugin.io.files import write_atomically
 from fdr_plugin.phylo.encoding import decode
-from tests.verification import damaged_dna, dna
+from fdr_plugin.simulation.genes import simulate
+from tests.verification import damage, damaged_dna, dna
 from tests.verification.damaged_dna import Case, triplets
-from tests.verification.data_sets import DataSet, false_share_and_power, mean_and_error
+from tests.verification.data_sets import false_share_and_power, mean_and_error
 
 CLEAN = {
     "clean": {},
@@ -29,7 +30,7 @@ DAMAGED = [*damaged_dna.DAMAGE, "indels", "alignment-error"]
 def case_of(seeds, design, selection, number, *, intact=False):
     """The damaged designs of the independent simulator all start from the clean design's genes."""
     if design == "alignment-error":
-        return _alignment_error(DataSet(seeds, design, "w4" if selection else "null", number), intact)
+        return _alignment_error(dna.generator(seeds, design, selection, number), selection, intact)
     gene = dna.simulate(seeds, number=number, selection=selection, **CLEAN.get(design, {}))
     rng = dna.generator(seeds, design, selection, number)
     if design == "indels":
@@ -37,8 +38,10 @@ def case_of(seeds, design, selection, number, *, intact=False):
     return Case.of(gene) if design in CLEAN else damaged_dna.damaged(gene, design, rng)
 
 
-def _alignment_error(data_set, intact):
-    gene, clean = data_set.gene(), data_set.undamaged_gene()
+def _alignment_error(rng, selection, intact):
+    """On the product's own simulator, with 30 sequences."""
+    clean = simulate("w4" if selection else "null", seed=int(rng.integers(2**31)))
+    gene = damage.damaged(clean, "alignment-error", rng)
     codons = np.array(list(map(triplets, decode((clean if intact else gene).data).sequences)))
     changed = gene.data.symbols != clean.data.symbols
     return Case(list(gene.data.names), codons, gene.newick, gene.positive, changed)
@@ -105,7 +108,7 @@ def main():
     parser.add_argument("--seeds", default="report")
     parser.add_argument("--genes", type=int, default=100)
     given = parser.parse_intermixed_args()
-    print("Design | Genes | FDR, null | FDR, selected | Power | Beside | Damage masked | Other masked")
+    print("Design | Genes | Null FDR | FDR | Power | Beside | Damage masked | Other masked")
     for design in given.designs:
         print(" | ".join(row(given.work, given.seeds, design, given.genes)), flush=True)
 

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -17,6 +18,12 @@ from ..deliver import run_and_deliver
         *flags.OUTPUT,
         *flags.FIGURES,
     ],
+)
+@click.option(
+    "--cleaned",
+    help="Also write the alignment as analysed, in FASTA.",
+    metavar="FILE",
+    type=click.Path(readable=False, path_type=Path),
 )
 @click.argument("source", metavar="INPUT", type=flags.INPUT)
 def command(source: str, **given: Any) -> None:

@@ -12,6 +12,7 @@ from ...selection.family import family_size, restrictions
 from ...selection.gate import is_blocked
 from ...selection.method import Method
 from ...selection.site_list import SiteList
+from ..masks import masked_sentence
 
 _ANALYSES = {
     "FUBAR": "FUBAR (Murrell et al. 2013)",
@@ -44,6 +45,7 @@ def methods_paragraph(selection: SiteList) -> str:
         _source(evidence),
         *(text for step, text in STEPS.items() if step in evidence.steps),
         *evidence.details.get("methods", {}).get(kind, [values_sentence(kind)]),
+        masked_sentence(evidence.masked),
         _gene_test(selection),
         rule_sentence(selection.method, settings),
         _family(selection),

@@ -8,6 +8,7 @@ from ... import registry
 from ...options import Options
 from ...selection.family import spell
 from ...selection.method import DEFAULT_METHOD
+from ..masks import masked_sentence
 from ..scan_folder import ScanFolder
 from .methods import STEPS, cited_model, cited_program, rule_sentence, values_sentence
 
@@ -42,6 +43,7 @@ def study_paragraph(scan: ScanFolder) -> str:
             (f"Where the evidence was {kind}: " if len(kinds) > 1 else "") + values_sentence(kind)
             for kind in kinds
         ),
+        masked_sentence(scan.all_masks),
         *_selection(scan, kinds),
         f"Only alignment columns {spell(ranges)} were tested." if ranges else "",
         f"Residues are numbered by the sequence {options.get('reference')}, offset "

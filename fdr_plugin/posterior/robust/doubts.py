@@ -20,9 +20,7 @@ def doubts(
 ) -> dict[str, list[int]]:
     """The sites, from 1, under the first reason that applies to them."""
     contenders = nonsynonymous > 1
-    masked = np.zeros(fitted.data.n_sites, dtype=bool)
-    for mask in fitted.data.masks:
-        masked[mask.columns] = True
+    masked = fitted.data.in_masks
     reasons: dict[str, Bools] = {}
     if contenders.any():
         few = fitted.only(contenders)

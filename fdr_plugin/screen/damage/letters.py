@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -50,15 +49,16 @@ def _out_of_frame(bases: bytes) -> Iterator[tuple[int, int]]:
             left_by.clear()
 
 
-def without_final_stops(data: CodonAlignment) -> CodonAlignment:
-    """Where most of a column may be the stops that end sequences, they are unknown like those."""
+def partly_read_stops(data: CodonAlignment) -> list[Mask]:
+    """Final codons, such as TAN, in a column where half or more may be stops."""
     stops = set(ALL_CODONS) - set(data.code.codons)
     may_be_stop = np.array([any(_may_spell(each, s) for s in stops) for each in data.spellings])
     known = data.known
     last = data.n_sites - 1 - known[:, ::-1].argmax(axis=1)
     final = known & may_be_stop[data.symbols] & (np.arange(data.n_sites) == last[:, None])
     final &= 2 * final.sum(axis=0) >= known.sum(axis=0)
-    return replace(data, symbols=np.where(final, data.gap, data.symbols)) if final.any() else data
+    places = np.argwhere(final).tolist()
+    return [Mask(data.names[row], at + 1, at + 1, "partly read stop") for row, at in places]
 
 
 def _may_spell(letters: str, codon: str) -> bool:
