@@ -84,6 +84,7 @@ def publish(
         "setup": setup_sentences([gene.outline for gene in genes]),
         "notes": [*notes, *study.notes(rule)],
         "cautions": study.cautions,
+        "masked": {gene.outline.gene: gene.outline.masked for gene in genes if gene.outline.masked},
         "genes": table,
         "site_columns": written.site_columns,
         "blocks": written.blocks,
