@@ -10,12 +10,15 @@ from .core.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from .api import fit as fit, select as select
+    from .comparing.result import Comparison as Comparison
+    from .comparing.run import compare as compare
     from .core.arrays import Bools as Bools, Floats as Floats, Ints as Ints
     from .core.gene_test import GeneTest as GeneTest, likelihood_ratio_test as likelihood_ratio_test
     from .core.threads import one_blas_thread as one_blas_thread
     from .errors import InputError as InputError, Unavailable as Unavailable
     from .evidence.decision import Decision as Decision
     from .evidence.reading import (
+        Composition as Composition,
         FitInput as FitInput,
         GeneData as GeneData,
         RateGrid as RateGrid,
@@ -52,12 +55,14 @@ if TYPE_CHECKING:
 # Names load on first use, so that the command line can set BLAS threads before NumPy loads.
 _EXPORTS = {
     "api": ("fit", "select"),
+    "comparing.result": ("Comparison",),
+    "comparing.run": ("compare",),
     "core.arrays": ("Bools", "Floats", "Ints"),
     "core.gene_test": ("GeneTest", "likelihood_ratio_test"),
     "core.threads": ("one_blas_thread",),
     "errors": ("InputError", "Unavailable"),
     "evidence.decision": ("Decision",),
-    "evidence.reading": ("FitInput", "GeneData", "RateGrid", "Reading"),
+    "evidence.reading": ("Composition", "FitInput", "GeneData", "RateGrid", "Reading"),
     "evidence.sites": ("PLURAL", "SiteEvidence", "Step"),
     "hookspecs": ("Adapter", "Writer"),
     "io.source": ("MAX_BYTES", "PACKED", "Source", "plain_name"),

@@ -68,7 +68,7 @@ def run(inputs: object, asked: Mapping[str, Any], *, to_fit: bool = False) -> Re
     """`asked` has only the options that the user gave. An earlier result supplies others."""
     options = Options(**asked)
     asked = {name: value for name, value in asked.items() if value is not None}
-    sources = [Source.of(given) for given in _as_list(inputs)]
+    sources = [Source.of(given) for given in as_list(inputs)]
     with recording_reads() as files:
         claimed = claims(sources, options, to_fit=to_fit)
         if to_fit:  # A slip should not wait for a long fit.
@@ -98,13 +98,16 @@ def _is_an_element(item: object) -> bool:
     return isinstance(item, Number) or hasattr(item, "seq")
 
 
-def _as_list(inputs: object) -> list[object]:
+def as_list(inputs: object) -> list[object]:
     if isinstance(inputs, Iterator | Results):
         inputs = list(inputs)
     if isinstance(inputs, list | tuple) and not inputs:
         raise InputError("no input was given")
     if not isinstance(inputs, list | tuple) or _is_an_element(inputs[0]):
         inputs = [inputs]
+    inputs = [
+        each for given in inputs for each in (given if isinstance(given, Results) else [given])
+    ]
     return [
         replace(each.evidence, earlier=Earlier(each.settings, each.decision))
         if isinstance(each, Selection)

@@ -105,11 +105,19 @@ class ResidueOptions(DataOptions):
 @dataclass(frozen=True, kw_only=True)
 class FitOptions(DataOptions):
     model: str | None = None
+    """For `fit`, there may be several, as in "M2a,M8"."""
     null: str | None = None
     """The null to test against, where there is a choice: M7 or M8a for M8."""
     codon_freq: str | int | None = None
     fix_kappa: float | None = None
     fix_lengths: bool = False
+
+    @property
+    def models(self) -> list[str]:
+        """Each one named, once."""
+        spelling = {name.casefold(): name for name in MODELS}
+        names = re.findall(r"[^,\s]+", self.model or "")
+        return list(dict.fromkeys(spelling.get(name.casefold(), name) for name in names))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,6 +148,8 @@ class Options(
 
     def _respell(self) -> None:
         """Give names their usual case, so that plugins can compare them directly."""
+        if isinstance(self.model, list | tuple):
+            object.__setattr__(self, "model", ",".join(self.model))
         for name, known in {**CHOICES, "model": tuple(MODELS), "null": tuple(MODELS)}.items():
             typed = str(getattr(self, name)).casefold()
             for spelling in known:

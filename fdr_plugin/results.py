@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -100,7 +100,9 @@ class Results(Sequence[Selection]):
         """Save the self-contained HTML report."""
         self.write(path, format="report")
 
-    def check_destination(self, path: Path, format: str | None = None) -> None:
+    def check_destination(
+        self, path: Path, format: str | None = None, render: Callable[[str], str] | None = None
+    ) -> None:
         """Refuse a path that cannot be written, or that holds the user's data."""
         named = (selection.evidence.source or None for selection in self)
         given = (
@@ -110,7 +112,9 @@ class Results(Sequence[Selection]):
             self.options.tree,
             self.options.names,
         )
-        check_output(path, given, format, self.files_read, lambda: self.render(format or "text"))
+        check_output(
+            path, given, format, self.files_read, lambda: (render or self.render)(format or "text")
+        )
 
     def to_pandas(self) -> pd.DataFrame:
         """One row a site, with the columns of the TSV output."""

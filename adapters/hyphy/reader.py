@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from fdr_plugin import Floats, InputError, Options, SiteEvidence, Source, fix_family, gene_of
+from fdr_plugin import (
+    Floats,
+    InputError,
+    Options,
+    SiteEvidence,
+    Source,
+    Unavailable,
+    fix_family,
+    gene_of,
+)
 
 from . import analyses
 from .analyses import FEL, SLAC, Analysis
@@ -97,7 +106,7 @@ def _check_posterior_choice(run: HyphyRun, options: Options) -> None:
     ):
         return
     offered = "reported and robust posteriors" if has_posteriors else "p-values"
-    raise InputError(
+    raise Unavailable(
         f"{run.document.name}: {run.analysis.name} gives {offered}, so --posterior "
         f"{options.posterior} is not available. Leave that option out."
     )

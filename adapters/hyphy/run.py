@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
-from fdr_plugin import InputError, RateGrid, Reading
+import numpy as np
+
+from fdr_plugin import Composition, InputError, RateGrid, Reading
 from fdr_plugin.phylo.alignment import Alignment
 
 from .analyses import Analysis
@@ -27,6 +29,16 @@ class HyphyRun(Reading):
         """The `--sites` with which the file was written back, if it was."""
         recorded = self.document.get(OWN_BLOCK, "family")
         return None if recorded is None else str(recorded)
+
+    @cached_property
+    def composition(self) -> Composition:
+        count = self.document.get("input", "number of sequences")
+        try:
+            bases = self.document.get("fits", "Nucleotide GTR", "Equilibrium frequencies")
+            shares = np.array(bases, dtype=float).reshape(4)
+        except (TypeError, ValueError):
+            shares = None
+        return Composition(count if isinstance(count, int) else None, shares)
 
     @cached_property
     def grid(self) -> RateGrid:

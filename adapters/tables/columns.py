@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fdr_plugin import PLURAL, Kind, Options, PosteriorType
+from fdr_plugin import PLURAL, Kind, Options, PosteriorType, Unavailable
 
 from . import headers
 from .cells import is_missing, is_number, is_site, parse_number
@@ -158,9 +158,9 @@ def _described(table: Table, column: int, kind: Kind) -> ValueColumn:
 def _check_posterior_choice(table: Table, column: ValueColumn, options: Options) -> None:
     offered = ("reported", column.posterior_type) if column.kind == "posterior" else ()
     if options.posterior not in ("auto", *offered):
-        raise table.error(
-            f"--posterior {options.posterior} is not available: the table gives only the "
-            f"{PLURAL[column.kind]} in {table.headers[column.index].strip()!r}. "
+        raise Unavailable(
+            f"{table.name}: --posterior {options.posterior} is not available: the table gives only "
+            f"the {PLURAL[column.kind]} in {table.headers[column.index].strip()!r}. "
             "Leave that option out."
         )
 

@@ -29,8 +29,7 @@ def run_and_deliver(
     to_fit: bool = False,
     **values: Any,
 ) -> None:
-    origin_of = click.get_current_context().get_parameter_source
-    asked = {name: v for name, v in values.items() if origin_of(name) != ParameterSource.DEFAULT}
+    asked = only_given(values)
     options = Options(**asked)
     if output == Path("-"):
         output = None
@@ -38,13 +37,7 @@ def run_and_deliver(
     format = registry.writer_named(format or format_by_ending(output)).name
     if to_fit:
         _check_format_of_fit(format, options)
-    if plot is not None:
-        figure_format(plot)
-    files = [(p, kind) for p, kind in ((output, format), (report, "report"), (plot, None)) if p]
-    for path, kind in files:
-        check_output(path, [*inputs, options.alignment, options.tree, options.names], kind)
-    if len({path.resolve() for path, _ in files}) < len(files):
-        raise InputError("--output, --report and --plot each need a file of their own")
+    files = check_files(output, format, report, plot, inputs, options)
 
     results = api.run(list(inputs), asked, to_fit=to_fit)
     for path, kind in files:  # Only now is it known which files the inputs led to.
@@ -59,6 +52,31 @@ def run_and_deliver(
         _write_figures(results, report, plot)  # `| head` should not cost the files.
         raise
     _write_figures(results, report, plot)
+
+
+def only_given(values: dict[str, Any]) -> dict[str, Any]:
+    """Without the flags that were left at their defaults."""
+    origin_of = click.get_current_context().get_parameter_source
+    return {name: v for name, v in values.items() if origin_of(name) != ParameterSource.DEFAULT}
+
+
+def check_files(
+    output: Path | None,
+    format: str,
+    report: Path | None,
+    plot: Path | None,
+    inputs: Sequence[str],
+    options: Options,
+) -> list[tuple[Path, str | None]]:
+    """Each file to be written, with its format."""
+    if plot is not None:
+        figure_format(plot)
+    files = [(p, kind) for p, kind in ((output, format), (report, "report"), (plot, None)) if p]
+    for path, kind in files:
+        check_output(path, [*inputs, options.alignment, options.tree, options.names], kind)
+    if len({path.resolve() for path, _ in files}) < len(files):
+        raise InputError("--output, --report and --plot each need a file of their own")
+    return files
 
 
 def _write_figures(results: Results, report: Path | None, plot: Path | None) -> None:

@@ -46,6 +46,8 @@ class FitInput(NamedTuple):
     alignment: Alignment
     options: Options
     notes: tuple[str, ...] = ()
+    tabled: tuple[str, ...] = ()
+    """The models for which this fit gives the rows of a model table."""
 
 
 class RateGrid(NamedTuple):
@@ -56,6 +58,14 @@ class RateGrid(NamedTuple):
     likelihoods: Floats
     """Sites by grid points; each row up to its own factor."""
     sites: Ints
+
+
+class Composition(NamedTuple):
+    """What an input without its sequences says of them, by which another alignment shows."""
+
+    n_sequences: int | None = None
+    bases: Floats | None = None
+    """The shares of A, C, G and T."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -83,6 +93,10 @@ class Reading:
     def columns(self) -> Ints | None:
         """The alignment column of every site analysed, listed or not, in the source's order."""
         return None
+
+    @cached_property
+    def composition(self) -> Composition:
+        return Composition()
 
     @cached_property
     def grid(self) -> RateGrid | None:

@@ -6,8 +6,9 @@ from msgspec import Meta, Struct
 
 from ..core.gene_test import GeneTest
 from ..evidence.decision import Exactness
+from ..evidence.model_row import ModelRow
 from ..options import Kind, PosteriorType
-from ..selection.estimates import Comparison
+from ..selection.estimates import RuleCounts
 
 SCHEMA: Literal[1] = 1
 _Probability = Annotated[float, Meta(ge=0, le=1)]
@@ -63,6 +64,7 @@ class Details(TypedDict, total=False):
     caution: str
     gated: bool
     residues: Residues
+    models: list[ModelRow]
     family: Family
     robust: Robust
 
@@ -99,7 +101,7 @@ class Result(Struct, kw_only=True):
     notes: tuple[str, ...]
     source_notes: tuple[str, ...]
     source_columns: list[str]
-    comparison: list[Comparison]
+    comparison: list[RuleCounts]
     method_details: dict[str, Any]
     details: Details
     sites: list[Site]

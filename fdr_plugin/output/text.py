@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..selection.site_list import SiteList, SiteLists
+from .model_table import model_tables
 from .summary import facts, selected_text, strongest_rows, title
 
 _WIDTH = 100
@@ -17,9 +18,9 @@ _MOST_RESULTS = 20
 
 
 def render_text(results: SiteLists) -> str:
-    if len(results) > _MOST_IN_FULL:
-        return _joined(_overview(results))
-    return "\n".join(_joined(_in_full(selection)) for selection in results)
+    blocks = [[name, *aligned(rows, "<")] for name, rows in model_tables(results)]
+    blocks += [_overview(results)] if len(results) > _MOST_IN_FULL else map(_in_full, results)
+    return "\n".join(map(joined, blocks))
 
 
 def printable(text: str) -> str:
@@ -41,7 +42,7 @@ def _in_full(selection: SiteList) -> list[str]:
             break_on_hyphens=False,
         )
     if rows := strongest_rows(selection, _MOST_ROWS):
-        lines += ["", *_aligned(rows, ">")]
+        lines += ["", *aligned(rows, ">")]
     if selection.selected.sum() > _MOST_ROWS:
         lines.append(f"  These are the {_MOST_ROWS} strongest; {_FOR_THE_REST}")
     return lines
@@ -67,13 +68,13 @@ def _overview(results: SiteLists) -> list[str]:
         f"Positive selection in {len(results)} fits, at alpha {levels}",
         *(line for caution in cautions for line in textwrap.wrap(f"Caution: {caution}", _WIDTH)),
         "",
-        *_aligned(rows, "<"),
+        *aligned(rows, "<"),
         "",
         f"  The level holds for each list alone, not for their union. {_FOR_THE_REST}",
     ]
 
 
-def _aligned(rows: Sequence[Sequence[str]], side: str) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]], side: str) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "".join(f"  {text:{side}{width}}" for text, width in zip(row, widths, strict=True)).rstrip()
@@ -81,12 +82,15 @@ def _aligned(rows: Sequence[Sequence[str]], side: str) -> list[str]:
     ]
 
 
-def _joined(lines: list[str]) -> str:
+def joined(lines: list[str]) -> str:
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def render_html(selections: SiteLists) -> str:
-    parts = [_one(selection) for selection in islice(selections, _MOST_RESULTS)]
+    parts = [
+        f"<h4>{_escape(name)}</h4>{html_table(rows)}" for name, rows in model_tables(selections)
+    ]
+    parts += [_one(selection) for selection in islice(selections, _MOST_RESULTS)]
     if len(selections) > _MOST_RESULTS:
         parts.append(f"<p>And {len(selections) - _MOST_RESULTS} more: see to_pandas().</p>")
     return "\n".join(parts)
@@ -99,11 +103,15 @@ def _one(selection: SiteList) -> str:
         "<br>".join(f"<b>{_escape(label)}</b> {_escape(text)}" for label, text in lines) + "</p>"
     )
     if rows := strongest_rows(selection, _MOST_HTML_ROWS):
-        body = "".join(_row(row, "td") for row in rows[1:])
-        html += f"<table><thead>{_row(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"
+        html += html_table(rows)
     if selection.selected.sum() > _MOST_HTML_ROWS:
         html += f"<p>These are the {_MOST_HTML_ROWS} strongest; to_pandas() gives every site.</p>"
     return html
+
+
+def html_table(rows: Sequence[Sequence[str]]) -> str:
+    body = "".join(_row(row, "td") for row in rows[1:])
+    return f"<table><thead>{_row(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"
 
 
 def _row(cells: Sequence[str], tag: str) -> str:

@@ -51,7 +51,7 @@ def read_evidence(
             found = [replace(found[0], notes=(*found[0].notes, *notes)), *found[1:]]
         placed += zip(_positions([(e.source, e.origin) for e in found], own), found, strict=True)
     placed.sort(key=lambda pair: pair[0])
-    kept = _of_model([evidence for _, evidence in placed], options.model)
+    kept = of_models([evidence for _, evidence in placed], [options.model] if options.model else [])
     return [_with_reading(_checked(evidence), options) for evidence in kept]
 
 
@@ -111,17 +111,16 @@ def _positions(found: Sequence[tuple[str, object]], sources: dict[int, Source]) 
     return placed
 
 
-def _of_model(found: list[SiteEvidence], model: str | None) -> list[SiteEvidence]:
-    if model is None:
-        return found
-    kept = [each for each in found if (each.model or "").casefold() == model.casefold()]
-    if not kept:
-        held = ", ".join(dict.fromkeys(each.model or "an unnamed model" for each in found))
+def of_models(found: list[SiteEvidence], models: Sequence[str]) -> list[SiteEvidence]:
+    """The fits of these models, each of which must be there. With no model, all."""
+    held = {(each.model or "").casefold(): each.model or "an unnamed model" for each in found}
+    if missing := [model for model in models if model.casefold() not in held]:
         raise InputError(
-            f"{found[0].source or found[0].gene}: has no {model} fit, only {held}; "
-            "change or drop --model"
+            f"{found[0].source or found[0].gene}: has no {missing[0]} fit, only "
+            f"{', '.join(held.values())}; change or drop --model"
         )
-    return kept
+    wanted = {model.casefold() for model in models} or held.keys()
+    return [each for each in found if (each.model or "").casefold() in wanted]
 
 
 def _checked(evidence: SiteEvidence) -> SiteEvidence:

@@ -24,12 +24,14 @@ from ..posterior.posteriors import ROBUST
 from ..posterior.stage import check_offered
 from ..residues.reference import reference_row
 from .fit_trees import segments_for
+from .model_table import model_rows
 
 _MOST_CLASSES_SHOWN = 4
 
 
 def fit_all(genes: Sequence[FitInput]) -> list[SiteEvidence]:
-    for _, _, alignment, options, _ in genes:  # A typing slip should not wait for a long fit.
+    for gene in genes:  # A typing slip should not wait for a long fit.
+        alignment, options = gene.alignment, gene.options
         check_offered(find_pair(options.model, options.null)[0], options)
         check_kappa(options.fix_kappa)
         if options.reference is not None:
@@ -52,6 +54,7 @@ def _fit(given: FitInput) -> SiteEvidence:
         data, topology, frequencies, kappa=options.fix_kappa, fix_lengths=options.fix_lengths
     )
     fitted, test = fitter.fit_and_test(model, null)
+    table = {"models": model_rows(fitter, given.tabled)} if given.tabled else {}
     record, none = record_of(fitted, alignment, segments), np.zeros(0, dtype=np.intp)
     reading = FitReading(
         name=given.source,
@@ -71,7 +74,7 @@ def _fit(given: FitInput) -> SiteEvidence:
         model=model.name,
         lnL=fitted.lnL,
         lrt=test,
-        details={"fit": record, "summary": {"Fit": _fit_line(fitted)}, "steps": steps},
+        details={"fit": record, "summary": {"Fit": _fit_line(fitted)}, "steps": steps, **table},
         source=given.source,
         program=f"fdr-plugin {__version__}",
         notes=(*given.notes, *alignment.notes, *notes),

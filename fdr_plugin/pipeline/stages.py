@@ -1,6 +1,8 @@
 """From inputs to evidence, and from evidence to a list."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from .. import registry
@@ -14,17 +16,23 @@ from ..posterior.stage import with_posterior
 from ..selection.family import fix_family
 from ..selection.gate import gated
 from ..selection.method import DEFAULT_METHOD, Method
-from .adapters import read_data, read_evidence
+from .adapters import of_models, read_data, read_evidence
 
 
 def read_fits(
     claimed: dict[Adapter, dict[int, Source]], options: Options, *, to_fit: bool
 ) -> list[SiteEvidence]:
     """Each fit as its source reports it."""
+    several = len(options.models) > 1
+    if not to_fit and several:
+        return of_models(read_evidence(claimed, replace(options, model=None)), options.models)
     if not to_fit:
         return read_evidence(claimed, options)
     from .fits import fit_all
+    from .model_table import inputs_by_model, with_whole_tables
 
+    if several:
+        return with_whole_tables(fit_all(inputs_by_model(partial(read_data, claimed), options)))
     return fit_all(read_data(claimed, options))
 
 

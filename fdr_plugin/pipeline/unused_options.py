@@ -39,6 +39,11 @@ def unused_by_input(
     return [f"{flag_of(name)} does not apply to this input: leave it out" for name in sorted(left)]
 
 
+def unused_by_adapter(options: Options, adapter: Adapter) -> set[str]:
+    given = changed(options, FitOptions, TableOptions).keys() - _FOR_ANY_INPUT
+    return set() if adapter.options is None else given.difference(adapter.options)
+
+
 def refuse(causes: Sequence[str]) -> None:
     if causes:
         raise InputError("; ".join(causes))

@@ -48,7 +48,7 @@ def with_posterior(evidence: SiteEvidence, options: PosteriorOptions) -> SiteEvi
         return _computed(evidence, POSTERIORS[wanted], options)
     except Unavailable as error:
         at_hand = ", ".join(held) or "p-values"
-        raise InputError(f"{error} It has no {wanted} posterior, only {at_hand}.") from error
+        raise Unavailable(f"{error} It has no {wanted} posterior, only {at_hand}.") from error
 
 
 def infer(evidence: SiteEvidence, posterior: Posterior, options: PosteriorOptions) -> Inference:

@@ -83,6 +83,8 @@ def _settled(options: Options, rule: str) -> Options:
     """Find what would fail in every gene now, and read the species tree once."""
     if rule not in RULES:
         raise InputError(f"--rule must be one of {', '.join(RULES)}, not {rule!r}")
+    if len(options.models) > 1:
+        raise InputError("a gene counts once in a scan, so --model takes one model")
     if options.alignment is not None:
         raise InputError("--alignment is one gene's; give each gene's in a manifest")
     if options.tree is None and options.names is None:

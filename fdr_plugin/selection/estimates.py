@@ -22,7 +22,7 @@ class Estimates:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class RuleCounts:
     """The number of sites that two plain rules list from one kind of posterior."""
 
     posterior_type: str
@@ -49,14 +49,14 @@ def estimate(evidence: SiteEvidence, decision: Decision) -> Estimates:
     )
 
 
-def compare(evidence: SiteEvidence, alpha: float) -> list[Comparison]:
+def compare(evidence: SiteEvidence, alpha: float) -> list[RuleCounts]:
     """The plain rules on each posterior at hand, with the one that was used last."""
     at_hand = evidence.posteriors
     return [_counts(name, values[~np.isnan(values)], alpha) for name, values in at_hand.items()]
 
 
-def _counts(name: str, posteriors: Floats, alpha: float) -> Comparison:
-    return Comparison(
+def _counts(name: str, posteriors: Floats, alpha: float) -> RuleCounts:
+    return RuleCounts(
         posterior_type=name,
         above_0_95=int(above_threshold(posteriors, USUAL_THRESHOLD).sum()),
         dp=int(direct_rule(posteriors, alpha)[0].sum()),

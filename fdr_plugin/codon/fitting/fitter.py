@@ -66,6 +66,9 @@ class Fitter:
             boundary=null.on_boundary,
         )
 
+    def estimates(self, model: Model) -> dict[str, float]:
+        return dict(self._maximum(model).named_values)
+
     def _maximum(self, model: Model) -> Point:
         if model.name in self._best:
             return self._best[model.name]

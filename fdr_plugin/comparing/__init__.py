@@ -1,0 +1,1 @@
+"""Several results on one gene, side by side."""
