@@ -1,12 +1,12 @@
 """`fit` with several models."""
 
-from tests.peers import run_codeml
 import re
 from pathlib import Path
 
 import pytest
 
 from fdr_plugin import InputError, fit, scan, select
+from tests.peers import run_codeml
 
 RUNS = Path(__file__).resolve().parents[1] / "codeml" / "runs"
 

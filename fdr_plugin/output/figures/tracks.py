@@ -1,6 +1,7 @@
 """One track along the gene for each method of a comparison."""
 
 import textwrap
+
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
