@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from fdr_plugin import InputError, fit, scan, select
-from tests.peers import run_codeml
 
 RUNS = Path(__file__).resolve().parents[1] / "codeml" / "runs"
 
@@ -23,14 +22,14 @@ def test_each_model_gives_what_it_does_alone(results):
         assert result.evidence.lrt == alone.evidence.lrt
 
 
-def test_the_table_has_codemls_numbers(results, codeml, tmp_path):
+def test_the_table_has_codemls_numbers(results):
     rows = {row["model"]: row for row in results[0].evidence.details["models"]}
     assert list(rows) == ["M0", "M1a", "M2a", "M7", "M8a", "M8"]
-    data = [(RUNS / "m8" / name).read_text() for name in ("alignment.phy", "tree.nwk")]
-    run = run_codeml(tmp_path, *data, "M8", NSsites="0 1 2 7 8")
-    text = (run.folder / "mlc").read_text()
+    # codeml 4.9j on the same simulated data, with NSsites = 0 1 2 7 8 and ncatG = 10.
+    text = Path(__file__).with_name("five-models.mlc").read_text()
+    lnLs = list(map(float, re.findall(r"np: *\d+\): *(\S+)", text)))
     fitted = [row for name, row in rows.items() if name != "M8a"]
-    assert [row["lnL"] for row in fitted] == pytest.approx(run.lnLs, abs=0.02)
+    assert [row["lnL"] for row in fitted] == pytest.approx(lnLs, abs=0.02)
     counts = re.findall(r"np: *(\d+)\)", text)
     assert [row["n_parameters"] for row in fitted] == list(map(int, counts))
     omega = float(re.search(r"omega \(dN/dS\) = *(\S+)", text)[1])
