@@ -51,6 +51,11 @@ def test_the_table_is_shown_once_and_is_saved(results, tmp_path):
     assert len(select(saved, model="M8,M2a")) == 2
 
 
+def test_several_models_have_one_cleaned_alignment(results, tmp_path):
+    results.write_cleaned(tmp_path / "cleaned.fasta")
+    assert (tmp_path / "cleaned.fasta").read_text().count(">") == 4
+
+
 def test_only_the_branch_site_model_takes_the_foreground():
     both = fit(RUNS / "branch-site", model=["M2a", "bsA"], foreground="fir", posterior="beb")
     assert [any(each.evidence.fit_facts["foreground"]) for each in both] == [False, True]
