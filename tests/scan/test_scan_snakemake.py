@@ -31,9 +31,9 @@ def test_the_example_pipeline_runs(tmp_path, codeml, hyphy, table):
 
     truth = table(work / "genes" / "selected.truth.tsv")
     true = {("selected", row["site"]) for row in truth if row["positive"] == "true"}
-    for program, rule in {"fubar": "shared-prior", "codeml": "two-level"}.items():
+    for program in ("fubar", "codeml"):
         result = Scan.open(work / "results" / f"scan-{program}")
-        assert result.rule == rule
+        assert result.rule == "shared-prior"
         assert result.genes["gene"] == ["neutral", "selected"]
         assert result.genes["q_value"][0] > result.genes["q_value"][1]
         sites = table(result.folder / "sites.tsv")
