@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Ints
+from ...core.arrays import Floats, Ints
 from .differences import Differences
 
 # Bases per codon. Unrelated DNA differs at 2.25, of which parsimony puts less on one branch.
@@ -17,7 +17,7 @@ _MOST_FOREIGN_SHARE = 0.15
 _BY_CHANCE = 0.001
 
 
-def foreign_branches(differences: Differences) -> Ints:
+def foreign_branches(differences: Differences, lengths: Floats) -> Ints:
     """Those that are each longer than all the ordinary ones together, or lead to unrelated DNA."""
     rates, sizes = differences.rates, differences.sizes
     n_tips = np.count_nonzero(sizes == 1)
@@ -25,7 +25,6 @@ def foreign_branches(differences: Differences) -> Ints:
     eligible &= differences.counts.sum(axis=1) >= _FEWEST_DIFFERENCES
     foreign = eligible & (rates > _UNRELATED) & (rates > 3 * np.median(rates))
 
-    lengths = -2.25 * np.log1p(-np.minimum(rates / 2.25, 0.9))  # Jukes and Cantor's correction.
     order = np.argsort(-lengths, kind="stable")
     for count in range(1, min(_MOST_FOREIGN_BRANCHES, len(order) - 1) + 1):
         longest, rest = order[:count], lengths[order[count:]]

@@ -33,16 +33,19 @@ def _screened(fitted: FittedProcess, part: Part) -> CodonAlignment:
     topology = part.segment.topology
     data = replace(fitted.data, symbols=fitted.data.symbols[:, part.segment.columns], masks=())
     children = topology.children
+    differences = Differences.of(data, topology)
+    # A branch shrinks with the differences that masks take from it.
+    per_difference = topology.lengths / np.maximum(differences.rates, 1 / data.n_sites)
     for _ in range(_MOST_ROUNDS):
-        differences = Differences.of(data, topology)
         found = find_stretches(fitted, part, data, differences)
         found = _one_for_each_place(found, topology.parents.tolist(), children) or [
             Stretch(branch, 0, data.n_sites - 1, "does not belong", np.inf)
-            for branch in foreign_branches(differences).tolist()
+            for branch in foreign_branches(differences, per_difference * differences.rates).tolist()
         ]
         if not found:
             break
         data = data.masked([mask for each in found for mask in _masks(each, data, children)])
+        differences = Differences.of(data, topology)
     return data
 
 
