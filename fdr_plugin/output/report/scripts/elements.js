@@ -50,7 +50,8 @@ class Drawing {
   // What a shape says under the pointer, and does on a click.
   explain(shape, tip, onclick = null) {
     this.add("title", {}, tip, shape);
+    if (onclick === null) return;
     shape.onclick = onclick;
-    shape.classList.toggle("link", onclick !== null);
+    shape.classList.add("link");
   }
 }

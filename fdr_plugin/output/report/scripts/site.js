@@ -97,10 +97,9 @@ function drawColumn(view, fit, column, { x, y, isFocus }) {
   codons.forEach((codon, tip) => {
     const letter = amino_acids[codon];
     const group = Object.entries(RESIDUE_GROUPS).find(([letters]) => letters.includes(letter))?.[1];
-    const style = masks[tip] ? "masked" : ((isFocus || letter !== commonest) && group) || "plain";
-    const cell = view.add("g", { class: `cell ${style}` });
-    view.add("rect", { x, y: y(tip) - ROW / 2, width, height: ROW }, "", cell);
-    view.add("text", { x: x + width / 2, y: y(tip) + 4 }, isFocus ? `${letter} ${codon}` : letter, cell);
+    const style = masks[tip] ? "masked" : (isFocus || letter !== commonest) && group;
+    if (style) view.add("rect", { x, y: y(tip) - ROW / 2, width, height: ROW, class: style });
+    const cell = view.text(x + width / 2, y(tip) + 4, isFocus ? `${letter} ${codon}` : letter, `cell ${style || "faint"}`);
     view.explain(cell, `${names[tip]}, column ${column}: ${codon}${masks[tip] ? `; masked (${masks[tip]})` : ""}`);
   });
   if (isFocus) view.add("rect", { x, y: ROW / 2, width, height: names.length * ROW, class: "axis focus" });
