@@ -34,6 +34,8 @@ class Run:
     folder: Folder | None = None
     gene: str = ""
     notes: list[str] = field(default_factory=list)
+    unread_neighbours: list[str] = field(default_factory=list)
+    """Why other files of codeml's in the folder that was given are not used."""
     _alignments: dict[object, list[Alignment]] = field(default_factory=dict)
 
     def alignments_in(self, source: Source) -> list[Alignment]:
@@ -42,7 +44,7 @@ class Run:
 
         key = source.path or id(source.obj)
         if key not in self._alignments:
-            self._alignments[key] = read_alignments(source)
+            self._alignments[key] = read_alignments(source, as_codeml=True)
         return self._alignments[key]
 
     @cached_property

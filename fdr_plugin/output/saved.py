@@ -48,6 +48,8 @@ def _evidence(record: Result, raw: Any, options: dict[str, Any], source: Source)
     # msgspec drops the fields that are not declared.
     rows = [given | typed for given, typed in zip(raw["sites"], record.sites, strict=True)]
     details = raw["details"] | record.details
+    if "robust" in details:
+        details["robust"] = raw["details"]["robust"] | details["robust"]
     if len(rows) != record.n_sites:
         # Selecting again among the survivors of a filter would not hold the level.
         raise ValueError(f"it has {len(rows)} of its {record.n_sites} sites")
@@ -81,6 +83,8 @@ def _reading(evidence: SiteEvidence, source: Source) -> Reading:
         model_name=str(evidence.model),
         lnL=evidence.lnL or 0.0,
     )
+    if len(reading.record["names"]) != len(reading.record["sequences"]):
+        raise ValueError("its names and its sequences differ in number")
     numbers = np.r_[evidence.source_sites, () if evidence.sites is None else evidence.sites]
     if not np.isin(numbers, reading.columns).all():
         raise ValueError("it has sites that its alignment lacks")
@@ -92,6 +96,8 @@ def _earlier(record: Result, table: dict[str, list[Any]], options: dict[str, Any
     if settings is None:  # Before 0.3.0, only the provenance had them.
         kept = {name: value for name, value in options.items() if hasattr(RuleOptions, name)}
         settings = changed(Options(**kept), RuleOptions)
+        if "thresholds" in record.method_details:
+            settings["bootstrap_rule"] = "paper"
     known = {name: value for name, value in settings.items() if hasattr(Options, name)}
     q_values, chances = table["q_value"], table["local_fdr"]
     decision = Decision(

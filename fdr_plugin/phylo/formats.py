@@ -1,6 +1,7 @@
 """Telling alignment formats apart by how a file starts."""
 
 import re
+from collections.abc import Mapping
 from typing import Literal
 
 from ..io.source import Source
@@ -45,10 +46,20 @@ def is_instance(given: object, package: str, *class_names: str) -> bool:
 
 
 def is_biopython_alignment(given: object) -> bool:
-    return is_instance(given, "Bio.Align", "MultipleSeqAlignment", "Alignment")
+    """One of its alignment classes, or a list or dictionary of its records."""
+    if is_instance(given, "Bio.Align", "MultipleSeqAlignment", "Alignment"):
+        return True
+    records = list(given.values()) if isinstance(given, Mapping) else given
+    if not isinstance(records, list | tuple) or not records:
+        return False
+    return all(is_instance(record, "Bio.SeqRecord", "SeqRecord") for record in records)
 
 
 def looks_like_alignment(source: Source) -> bool:
     if source.obj is not None:
         return isinstance(source.obj, Alignment) or is_biopython_alignment(source.obj)
     return alignment_format(source.text) is not None
+
+
+def is_gard_json(text: str) -> bool:
+    return text[:100].lstrip().startswith("{") and '"breakpointData"' in text

@@ -1,26 +1,37 @@
-"""Trees from files, from Newick text, and from ete3 or Bio.Phylo."""
+"""Trees from files, from Newick text, and from ETE or Bio.Phylo."""
 
 import math
 import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from ..errors import InputError
 from ..io.source import Source
-from .formats import NEXUS_HEADER, is_instance
+from .formats import NEXUS_HEADER, is_gard_json, is_instance
+from .name_table import load_names
 from .newick import parse_newick
 from .tree import Node, Tree
 
 _NEWICK_TEXT = re.compile(r"[\d\s]*+(?:\[.*?\]\s*)?\(|#NEXUS", re.I)
 
 
-def load_tree(given: object) -> Tree:
-    """The one tree in a file, in Newick text, or in an ete3 or Bio.Phylo object."""
-    if isinstance(given, str) and _NEWICK_TEXT.match(given) and not os.access(given, os.F_OK):
+def load_tree(given: object, names: object = None) -> Tree:
+    """The one tree in a file, in Newick text, or in an ETE or Bio.Phylo object.
+
+    `names` pairs sequences with its tips, as `--names` does.
+    """
+    if names is not None:
+        return replace(load_tree(given), tip_of=load_names(names))
+    if is_tree_text(given):
         return _only_tree(_parse("tree", given))
     return _only_tree(read_trees(Source.of(given)))
+
+
+def is_tree_text(given: object) -> TypeGuard[str]:
+    looks_so = isinstance(given, str) and _NEWICK_TEXT.match(given)
+    return bool(looks_so) and not os.access(str(given), os.F_OK)
 
 
 def read_trees(source: Source) -> list[Tree]:
@@ -30,6 +41,8 @@ def read_trees(source: Source) -> list[Tree]:
 
 
 def _parse(where: str, text: str) -> list[Tree]:
+    if is_gard_json(text):
+        raise InputError(f"{where}: is GARD's result for one gene. Give it to `fit` for that gene.")
     if NEXUS_HEADER.match(text):
         from .nexus import nexus_trees
 
@@ -54,6 +67,9 @@ def _only_tree(trees: list[Tree]) -> Tree:
 def _from_object(where: str, given: Any) -> Tree:
     if isinstance(given, Tree):
         return given
+    if is_instance(given, "ete4", "Tree"):
+        nodes = _flatten(given, lambda n: (n.children, n.name, n.dist, n.props.get("mark", "")))
+        return Tree(nodes, where)
     if is_instance(given, "ete3", "TreeNode"):
         nodes = _flatten(given, lambda n: (n.children, n.name, n.dist, getattr(n, "mark", "")))
         # ete3 fills in 1.0 where the tree gave no length.
@@ -63,7 +79,7 @@ def _from_object(where: str, given: Any) -> Tree:
     if is_instance(given, "Bio.Phylo", "Tree", "Clade"):
         return Tree(_flatten(given.root, lambda n: (n.clades, n.name, n.branch_length, "")), where)
     raise InputError(
-        f"{where}: is not a tree. Give a path, Newick text, or an ete3 or Bio.Phylo tree."
+        f"{where}: is not a tree. Give a path, Newick text, or an ETE or Bio.Phylo tree."
     )
 
 

@@ -22,7 +22,7 @@ import numpy as np
 import fdr_plugin
 from fdr_plugin import Scan
 from fdr_plugin.posterior.inference import GeneSummary
-from fdr_plugin.posterior.robust.study import N_KINDS
+from fdr_plugin.posterior.robust.kinds import Kinds
 from fdr_plugin.scanning.publish import publish
 from fdr_plugin.scanning.store import open_store, record_of
 from tests.peers import cpu_seconds, run_codeml, simulated_gene
@@ -107,8 +107,8 @@ def study_step(out, n_genes, codons):
             sites=sites,
             columns={"mean_omega": values.tolist()},
         )
-        positive = rng.random((N_KINDS, codons), dtype=np.float32)
-        summary = GeneSummary(rng.dirichlet(np.full(N_KINDS, 0.3)), positive)
+        positive = rng.random((Kinds().count, codons), dtype=np.float32)
+        summary = GeneSummary(rng.dirichlet(np.full(Kinds().count, 0.3)), positive)
         return record_of(evidence, summary=summary)
 
     with open_store(out) as store:

@@ -86,7 +86,7 @@ def test_a_failed_gene_gives_its_reason_and_focus_follows_it(read, study):
 @pytest.mark.parametrize(
     ("result", "rule", "said"),
     [
-        ("codeml", "auto", ["M2a", "Yang 2007", "likelihood-ratio tests", "Bogomolov 2014"]),
+        ("codeml", "two-level", ["M2a", "Yang 2007", "likelihood-ratio tests", "Bogomolov 2014"]),
         ("codeml", "per-gene", ["direct posterior", "no error rate holds"]),
         ("hyphy/gene.fasta.FEL.json", "auto", ["one-sided", "all genes were one family"]),
         ("hyphy/gene.fasta.FUBAR.json.gz", "auto", ["own robust", "learned across the genes"]),
