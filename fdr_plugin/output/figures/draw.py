@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib import rc_context
@@ -18,25 +18,14 @@ from ...errors import InputError
 from ...evidence.sites import POSTERIOR_NAMES
 from ...residues.labels import reference_of, residue_label
 from .scale import Scale, scale_of
+from .style import CUT_LINE, OTHER, SELECTED, STYLE, plain
 
 if TYPE_CHECKING:
     from ...selection.site_list import SiteList
 
-# Okabe and Ito's colours. Shape and line style repeat what colour says.
-_SELECTED, _CUT, _OTHER = "#D55E00", "#0072B2", "#8C8C8C"
-_CUT_LINE: dict[str, Any] = {"color": _CUT, "linewidth": 1, "linestyle": "--"}
 _METHOD_NAMES = {"dp": "the direct rule", "bootstrap": "the bootstrap", "bh": "BH", "by": "BY"}
 _INCHES = (7.0, 4.6)
 _MOST_FITS, _MOST_LABELS = 6, 45
-_STYLE: dict[Any, Any] = {
-    "font.size": 8,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-    "legend.fontsize": 7,
-    "text.parse_math": False,  # A name may hold dollar signs.
-    "text.usetex": False,
-}
 
 
 def draw(selections: Sequence[SiteList]) -> Figure:
@@ -46,7 +35,7 @@ def draw(selections: Sequence[SiteList]) -> Figure:
             f"--plot draws up to {_MOST_FITS} fits, and there are {len(selections)}; "
             "give fewer inputs, choose with --model, or use --report"
         )
-    with rc_context(_STYLE):
+    with rc_context(STYLE):
         figure = Figure(figsize=(_INCHES[0], _INCHES[1] * len(selections)), layout="constrained")
         blocks = figure.subfigures(len(selections), 1, squeeze=False)[:, 0]
         for block, selection in zip(blocks, selections, strict=True):
@@ -69,7 +58,7 @@ def _draw_fit(block: SubFigure, selection: SiteList) -> None:
 def _title(selection: SiteList) -> str:
     evidence = selection.evidence
     kind = POSTERIOR_NAMES.get(evidence.posterior_type or "")
-    fit = ", ".join(filter(None, (_plain(evidence.gene), _plain(evidence.model or ""), kind)))
+    fit = ", ".join(filter(None, (plain(evidence.gene), plain(evidence.model or ""), kind)))
     count = f"{selection.selected.sum():,} of {len(selection.selected):,} sites"
     method = _METHOD_NAMES.get(selection.method.name, selection.method.name)
     return textwrap.fill(f"{fit}: {count} by {method} at {_level(selection)}", 85)
@@ -79,27 +68,22 @@ def _level(selection: SiteList) -> str:
     return f"\N{GREEK SMALL LETTER ALPHA} = {selection.alpha:g}"
 
 
-def _plain(name: str) -> str:
-    shown = "".join(char if char.isprintable() else " " for char in name)
-    return shown if len(shown) <= 60 else f"…{shown[-59:]}"
-
-
 def _along_gene(axes: Axes, selection: SiteList, scale: Scale) -> None:
     x, y, chosen = scale.positions, scale.heights, selection.selected
     size = float(np.clip(1500 / scale.length, 1.5, 10))
-    axes.scatter(x[~chosen], y[~chosen], size, _OTHER, linewidths=0, label="Not selected")
+    axes.scatter(x[~chosen], y[~chosen], size, OTHER, linewidths=0, label="Not selected")
     axes.scatter(
         x[chosen],
         y[chosen],
         size + 8,
-        _SELECTED,
+        SELECTED,
         marker="D",
         linewidths=0,
         label="Selected",
         zorder=3,
     )
     if scale.cut is not None:
-        axes.axhline(scale.cut, **_CUT_LINE, label=f"{scale.cut_label} ({selection.threshold:.3g})")
+        axes.axhline(scale.cut, **CUT_LINE, label=f"{scale.cut_label} ({selection.threshold:.3g})")
     if scale.usual is not None:
         axes.axhline(scale.usual, color="black", lw=0.8, ls=":", label=scale.usual_label)
     axes.set(xlabel=scale.position_label, ylabel=scale.height_label)
@@ -120,7 +104,7 @@ def _label_sites(axes: Axes, selection: SiteList, scale: Scale) -> None:
     sites = scale.positions[rows].astype(np.float64)
     reference = reference_of(evidence)
     if reference:
-        axes.set_xlabel(f"{scale.position_label}; labels are residues of {_plain(reference)}")
+        axes.set_xlabel(f"{scale.position_label}; labels are residues of {plain(reference)}")
     places, above = _moved_apart(sites, scale.length), axes.get_xaxis_transform()
     # Plain lines, since annotations' arrows would double the time to draw.
     leaders = [[(site, 1), (place, 1.05)] for site, place in zip(sites, places, strict=True)]
@@ -150,19 +134,19 @@ def _by_length(axes: Axes, selection: SiteList, scale: Scale) -> None:
     shown = q_values[: max(reach + 1, listed + 1, 10)]
     marker = "o" if len(shown) <= 60 else None
     axes.plot(np.arange(1, len(shown) + 1), shown, color="black", lw=1, marker=marker, ms=2)
-    axes.axhline(selection.alpha, **_CUT_LINE, label=_level(selection))
+    axes.axhline(selection.alpha, **CUT_LINE, label=_level(selection))
     if listed:
         label = f"This list ({listed:,})"
-        axes.plot(listed, q_values[listed - 1], "D", color=_SELECTED, ms=5, label=label)
+        axes.plot(listed, q_values[listed - 1], "D", color=SELECTED, ms=5, label=label)
     axes.set(xlabel="Sites in the list", ylabel=scale.q_label, xlim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.legend(loc="best")
 
 
 def _spread(axes: Axes, selection: SiteList, scale: Scale) -> None:
-    axes.hist(scale.thresholds, bins=20, color=_OTHER, edgecolor="white", linewidth=0.4)
+    axes.hist(scale.thresholds, bins=20, color=OTHER, edgecolor="white", linewidth=0.4)
     mean = float(np.mean(scale.thresholds))
-    axes.axvline(mean, **_CUT_LINE, label=f"Mean ({mean:.3g})")
+    axes.axvline(mean, **CUT_LINE, label=f"Mean ({mean:.3g})")
     unit = "posterior" if scale.is_probability else scale.height_label.lower()
     axes.set(xlabel=f"Threshold ({unit})", ylabel="Bootstrap replicates")
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
