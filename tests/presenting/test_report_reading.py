@@ -112,7 +112,7 @@ def test_names_stay_text_and_every_kind_of_fit_opens(read):
     page = read(page_of(select(fits)))
     for name in AWKWARD_NAMES:
         page.click("#gene-table td button", name)
-        assert page.texts("#facts dd")[-1] == name
+        assert page.texts("#notes li") == [name]
     page.reload()
     assert page.text("#fit-name") == AWKWARD_NAMES[-1]
     assert page.value("document.scripts.length") == 2

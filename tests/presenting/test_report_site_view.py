@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from fdr_plugin import fit, select
+from fdr_plugin.output.gene_view import GeneView
 from fdr_plugin.output.report.alignment import REACH, Budget
 from tests.presenting.browsers import ESCAPE
 from tests.presenting.pages import AWKWARD_NAMES, EXAMPLES, RUNS, example, page_of
@@ -90,8 +91,9 @@ def test_a_site_without_an_alignment_says_how_to_add_one(read):
 
 
 def test_a_full_page_keeps_the_columns_round_the_first_sites():
-    whole = {"names": ["a"], "columns": {str(column): "AAA1" * 20 for column in range(1, 501)}}
-    budget = Budget(5000)
+    # A column takes 89 bytes.
+    names, sequences = tuple("abcdefghijklmnopqrst"), ("AAA" * 500, "CCC" * 500) * 10
+    whole, budget = GeneView(names=names, sequences=sequences, code=1), Budget(5000)
     kept = budget.excerpt(whole, [400, 1, 200, 300])
     wanted = {*range(400 - REACH, 401 + REACH), *range(1, 2 + REACH)}
     assert set(map(int, kept["columns"])) == wanted

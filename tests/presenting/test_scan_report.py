@@ -73,7 +73,7 @@ def test_a_failed_gene_gives_its_reason_and_focus_follows_it(read, study):
     page.filter("#gene-table", "gene1999")
     page.click("#gene-table td button")
     assert page.value("document.activeElement.id") == "fit-name"
-    assert page.facts("#facts") == {"Status": "failed", "Why it failed": "a <b>bad</b> tree"}
+    assert page.facts("#facts") == {"Status": "failed", "Reason": "a <b>bad</b> tree"}
     assert "failed" in page.text("#left-out")
     assert page.texts("#fit h3") == ["The gene"]
     page.back()
@@ -113,7 +113,7 @@ def test_a_site_of_a_study_shows_the_alignment_that_the_scan_used(read, tmp_path
 
     # As after a later scan of other data that was cut short.
     with open_store(study.folder) as store:
-        other = GeneView(names=("x",), sequences=("AAA",), code=1, trees=[])
+        other = GeneView(names=("x",), sequences=("AAA",), code=1)
         store.put([record_of(evidence_of([0.5], gene="a"), view=other)])
     assert stored_view(study, "a") is None
     (study.folder / "store.sqlite").unlink()

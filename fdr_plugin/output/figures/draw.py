@@ -18,6 +18,7 @@ from ...errors import InputError
 from ...evidence.sites import POSTERIOR_NAMES
 from ...residues.labels import reference_of, residue_label
 from .scale import Scale, scale_of
+from .screening import mark_screening
 from .style import CUT_LINE, OTHER, SELECTED, STYLE, plain
 
 if TYPE_CHECKING:
@@ -91,10 +92,11 @@ def _along_gene(axes: Axes, selection: SiteList, scale: Scale) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     if scale.is_probability:
         axes.set_ylim(-0.03, 1.04)
+    mark_screening(axes, scale)
     if 0 < chosen.sum() <= _MOST_LABELS:
         _label_sites(axes, selection, scale)
     # Below the axis, where it can hide no site.
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=4, borderaxespad=0)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=6, borderaxespad=0)
 
 
 def _label_sites(axes: Axes, selection: SiteList, scale: Scale) -> None:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints
+from ...core.masks import Mask
 from ...selection.estimates import USUAL_THRESHOLD
 
 if TYPE_CHECKING:
@@ -36,6 +38,10 @@ class Scale:
     q_label: str
     thresholds: list[float]
     """Of a bootstrap's replicates."""
+    masked: tuple[Mask, ...]
+    mask_lanes: list[int]
+    """Masks that overlap are drawn in different lanes, counted from 0."""
+    breakpoints: tuple[int, ...]
 
 
 def scale_of(selection: SiteList) -> Scale:
@@ -74,4 +80,16 @@ def scale_of(selection: SiteList) -> Scale:
         usual_label="Unadjusted p = 0.05" if evidence.kind == "pvalue" else "Posterior 0.95",
         q_label="Adjusted p-value" if is_fwer else "Expected FDR (q-value)",
         thresholds=list(decision.details.get("thresholds", ())),
+        masked=evidence.masked,
+        mask_lanes=_lanes(evidence.masked),
+        breakpoints=evidence.breakpoints,
     )
+
+
+def _lanes(masks: Sequence[Mask]) -> list[int]:
+    ends: dict[int, int] = {}
+    lanes = [0] * len(masks)
+    for index, mask in sorted(enumerate(masks), key=lambda pair: pair[1].first):
+        lanes[index] = next((lane for lane, end in ends.items() if end < mask.first), len(ends))
+        ends[lanes[index]] = mask.last
+    return lanes

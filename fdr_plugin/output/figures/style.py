@@ -4,6 +4,7 @@ from typing import Any
 
 # Okabe and Ito's colours. Shape and line style repeat what colour says.
 SELECTED, CUT, OTHER = "#D55E00", "#0072B2", "#8C8C8C"
+MASKED, BREAKPOINT = "#CC79A7", "#009E73"
 CUT_LINE: dict[str, Any] = {"color": CUT, "linewidth": 1, "linestyle": "--"}
 STYLE: dict[Any, Any] = {
     "font.size": 8,

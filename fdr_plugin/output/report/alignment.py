@@ -21,7 +21,7 @@ NO_ROOM = "To stay small, this page holds alignments only round the strongest si
 Packed = dict[str, Any]
 
 
-def packed(view: GeneView) -> Packed:
+def _packed(view: GeneView) -> Packed:
     names, triplets = view.names, Triplets.of(view.sequences)
     # Relatives mostly share a codon, so the order of the tree gives the longest runs.
     rows = np.array(view.trees[0].rows[: len(names)] if view.trees else range(len(names)), np.intp)
@@ -53,8 +53,11 @@ class Budget:
     def __init__(self, n_bytes: int = MOST_BYTES) -> None:
         self.left = n_bytes
 
-    def excerpt(self, whole: Packed, sites: Iterable[int]) -> Packed | None:
+    def excerpt(self, view: GeneView, sites: Iterable[int]) -> Packed | None:
         """The columns round each of `sites` in turn, while there is room."""
+        if not self.left:
+            return None
+        whole = _packed(view)
         columns: Mapping[str, str] = whole["columns"]
         kept: dict[str, str] = {}
         size = len(dumps(whole | {"columns": kept}))
@@ -64,7 +67,5 @@ class Budget:
             if (with_new := size + len(dumps(new)) - len("{}")) > self.left:
                 break
             kept, size = kept | new, with_new
-        if not kept:
-            return None
-        self.left -= size
-        return whole | {"columns": kept}
+        self.left = self.left - size if kept else 0
+        return whole | {"columns": kept} if kept else None

@@ -12,17 +12,14 @@ from ..gene_view import gene_view
 from ..json import provenance
 from ..summary import facts
 from ..text import printable
-from .alignment import MOST_BYTES, NO_ROOM, Budget, packed
+from .alignment import MOST_BYTES, NO_ROOM, Budget
 from .citations import cited_in
 from .methods import methods_paragraph
 from .page import render_page, telling_columns
 
 _NOT_THEIR_UNION = "The level holds for each list alone, not for their union."
 _NO_ALIGNMENT = "The input came without its alignment; --alignment adds it to this view."
-_BOUND_TO_THE_LEVEL = (
-    *("Method", "Selected", "Residues", "Check", "Expected"),
-    *("Unadjusted", "Direct rule", "BEB's list", "Dropped"),
-)
+_TRUE_AT_ANY_LEVEL = ("Read", "Assumes", "Masked", "0.95 rule")
 _LEVELS = (np.arange(1, 501) / 1000).tolist()
 
 
@@ -57,8 +54,10 @@ def _fit_record(selection: SiteList, budget: Budget) -> dict[str, Any]:
     view = gene_view(evidence, selection.options)
     strongest_first = scale.positions[np.argsort(-scale.heights, kind="stable")].tolist()
     return {
-        "facts": [*facts(selection), *(("Note", note) for note in selection.notes)],
-        "lasting_facts": _lasting_facts(selection),
+        "facts": [(label, text) for label, text in facts(selection) if label != "Caution"],
+        "lasting_facts": [*_TRUE_AT_ANY_LEVEL, *evidence.details.get("summary", {})],
+        "notes": [*filter(None, [evidence.caution]), *evidence.notes],
+        "notes_at_alpha": selection.decision.notes,
         "model_fit": _model_fit(selection),
         "methods": paragraph,
         "references": cited_in(paragraph),
@@ -67,19 +66,9 @@ def _fit_record(selection: SiteList, budget: Budget) -> dict[str, Any]:
         "n_nulls": size and size * selection.decision.details.get("pi0", 1.0),
         "scale": scale,
         "sites": telling_columns(selection.table()) or {"selected": []},
-        "alignment": view and budget.excerpt(packed(view), strongest_first),
+        "alignment": view and budget.excerpt(view, strongest_first),
         "why_no_alignment": NO_ROOM if view else _NO_ALIGNMENT,
-        "masked": [],
     }
-
-
-def _lasting_facts(selection: SiteList) -> list[tuple[str, str]]:
-    """Those that a run at another level would print too."""
-    bound = set(_BOUND_TO_THE_LEVEL)
-    if selection.evidence.posterior_type == "neb":
-        bound.add("Gene test")
-    lasting = [(label, text) for label, text in facts(selection) if label not in bound]
-    return [*lasting, *(("Note", note) for note in selection.evidence.notes)]
 
 
 def _follows_q(selection: SiteList) -> bool:
@@ -106,7 +95,7 @@ def _model_fit(selection: SiteList) -> list[tuple[str, object]]:
         "Model": evidence.model,
         "Program": evidence.program,
         "lnL": None if evidence.lnL is None else f"{evidence.lnL:.3f}",
-        "Null": test and f"{test.null_model}, lnL {test.null_lnL:.3f}",
+        "Null": test and f"{test.null_model}, lnL {test.null_lnL:.3f}, p = {test.p_value:.3g}",
         "κ": fit.get("kappa"),
         "Codon frequencies": fit.get("codon_freq"),
         "Class shares": fit.get("shares", fit.get("proportions")),

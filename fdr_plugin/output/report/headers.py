@@ -32,7 +32,7 @@ HEADERS = {
     "artefact": ("Possible artefact", ""),
     "composition": ("Amino acids", "The column's amino acids, with their counts"),
     "status": ("Status", ""),
-    "reason": ("Why it failed", ""),
+    "reason": ("Reason", ""),
     "evidence": ("Evidence", ""),
     "n_sites": ("Sites", ""),
     "n_selected": ("Selected sites", "At the level above"),
@@ -41,6 +41,9 @@ HEADERS = {
     "null_lnL": ("Null lnL", ""),
     "lrt_statistic": ("Gene test statistic", ""),
     "lrt_p_value": ("Gene test p-value", "Of the likelihood-ratio test against the null model"),
+    "sequence": ("Sequence", ""),
+    "first": ("First column", ""),
+    "last": ("Last column", ""),
     "notes": ("Notes", ""),
 }
 """Other columns are the source's own, and keep its names."""

@@ -17,7 +17,7 @@ _FIRST_COLUMNS = ("site", "source_site", "residue", "amino_acid")
 _SCRIPTS = (
     *("elements", "words", "lists", "address"),
     *("export", "filter", "table", "tables"),
-    *("panel", "plots", "tree", "parsimony", "site", "fit", "report"),
+    *("panel", "screening", "plots", "tree", "parsimony", "site", "fit", "report"),
 )
 
 

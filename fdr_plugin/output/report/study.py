@@ -17,7 +17,7 @@ from ...selection.site_list import SiteList
 from ..figures.scale import Scale, scale_of
 from ..gene_view import GeneView
 from ..scan_folder import ScanFolder
-from .alignment import NO_ROOM, Budget, packed
+from .alignment import NO_ROOM, Budget
 from .page import render_page, telling_columns
 from .study_methods import study_paragraph
 
@@ -39,14 +39,20 @@ def render_scan_report(
     is_whole = len(q_values) <= most_sites
     highest = 1.0 if is_whole else max(_highest_level(q_values, most_sites), scan.alpha)
     kept = is_whole | (q_values <= highest * (1 + 1e-9))
-    by_gene = np.split(kept, np.cumsum([size or 0 for size in scan.genes["n_sites"]])[:-1])
-    fits = [_gene_record(scan, row, each) for row, each in enumerate(by_gene)]
-    _add_alignments(scan, fits, view_of, round_every_site=is_whole)
+    ends = np.cumsum([size or 0 for size in scan.genes["n_sites"]])[:-1]
+    by_gene = np.split(kept, ends)
+    fits: list[dict[str, Any] | None] = [None] * len(by_gene)
+    budget = Budget()
+    # The genes with the strongest sites get the room for alignments.
+    for row in np.argsort([each.min(initial=2) for each in np.split(q_values, ends)]).tolist():
+        if by_gene[row].any() or scan.genes["n_selected"][row]:
+            gene = scan.genes["gene"][row]
+            fits[row] = _gene_record(scan, gene, by_gene[row], view_of(gene), budget)
     genes = telling_columns(scan.genes) | {"n_selected": scan.genes["n_selected"]}
     trimmed = f"This page holds the sites with q ≤ {highest:g}; sites.tsv has them all."
     return render_page(
         subject=f"{len(by_gene):,} genes",
-        lead=" ".join([scan.claim, *scan.notes, *([] if is_whole else [trimmed])]),
+        lead=" ".join([scan.claim, *scan.cautions, *scan.notes, *([] if is_whole else [trimmed])]),
         methods=study_paragraph(scan),
         data={
             "is_study": True,
@@ -80,23 +86,30 @@ def _highest_level(q_values: Floats, most_sites: int) -> float:
     return min(float(np.floor(first_left_out * 1000 - 1e-3)) / 1000, _HIGHEST_LEVEL)
 
 
-def _gene_record(scan: ScanFolder, row: int, kept: Bools) -> dict[str, Any] | None:
-    if not (kept.any() or scan.genes["n_selected"][row]):
-        return None
-    gene = scan.genes["gene"][row]
+def _gene_record(
+    scan: ScanFolder, gene: str, kept: Bools, view: GeneView | None, budget: Budget
+) -> dict[str, Any]:
     whole = scan.sites(gene)
     shown = np.flatnonzero(kept | whole["selected"]).tolist()
     sites = {name: [cells[at] for at in shown] for name, cells in whole.items()}
     # Lists follow from the q-values, so those alone need every digit.
     sites |= {name: _rounded(cells) for name, cells in sites.items() if name != "q_value"}
+    ranked = [sites["site"][at] for at in np.argsort(sites["q_value"], kind="stable")]
+    if not kept.all():
+        ranked = ranked[: max(sum(sites["selected"]), 1)]
     method = scan.provenance.get("options", {}).get("method")
-    length = max(filter(None, whole["site"]), default=len(kept))
+    evidence = replace(
+        _evidence(sites),
+        n_tests=max(filter(None, whole["site"]), default=len(kept)),
+        masked=tuple(scan.masked.get(gene, ())),
+        breakpoints=view.breakpoints if view else (),
+    )
     return {
         "follows_q": method != "threshold",
-        "scale": _scale(sites, method, scan.alpha, length),
+        "scale": _scale(evidence, np.array(sites["selected"], np.bool_), method, scan.alpha),
         "sites": telling_columns(sites),
-        "why_no_alignment": NO_ROOM if gene in scan.views else _NOT_KEPT,
-        "masked": [],
+        "alignment": view and budget.excerpt(view, ranked),
+        "why_no_alignment": NO_ROOM if view else _NOT_KEPT,
     }
 
 
@@ -104,43 +117,21 @@ def _rounded(cells: Sequence[Any]) -> list[Any]:
     return [float(f"{cell:.7g}") if isinstance(cell, float) else cell for cell in cells]
 
 
-def _add_alignments(
-    scan: ScanFolder,
-    fits: Sequence[dict[str, Any] | None],
-    view_of: ViewOf,
-    *,
-    round_every_site: bool,
-) -> None:
-    """From the gene with the strongest site on, until the page is full."""
-    held = [(gene, fit) for gene, fit in zip(scan.genes["gene"], fits, strict=True) if fit]
-    budget = Budget()
-    for gene, fit in sorted(held, key=lambda pair: min(pair[1]["sites"]["q_value"])):
-        view, sites = view_of(gene), fit["sites"]
-        if view is None:
-            fit["why_no_alignment"] = _NOT_KEPT
-            continue
-        ranked = [site for _, site in sorted(zip(sites["q_value"], sites["site"], strict=True))]
-        most = None if round_every_site else max(sum(sites["selected"]), 1)
-        fit["alignment"] = budget.excerpt(packed(view), ranked[:most])
-        if fit["alignment"] is None:
-            return
-
-
-def _scale(sites: Mapping[str, list[Any]], method: str | None, alpha: float, length: int) -> Scale:
-    is_posterior = sites.get("posterior", [None])[0] is not None
-    kind: Kind = "posterior" if is_posterior else "pvalue"
-    values = np.array(sites[VALUE_COLUMN[kind]], dtype=np.float64)
-    selected = np.array(sites["selected"], dtype=np.bool_)
-    evidence = SiteEvidence(
+def _evidence(sites: Mapping[str, list[Any]]) -> SiteEvidence:
+    kind: Kind = "pvalue" if sites.get("posterior", [None])[0] is None else "posterior"
+    return SiteEvidence(
         gene="",
         kind=kind,
-        values=values,
+        values=np.array(sites[VALUE_COLUMN[kind]], dtype=np.float64),
         source_sites=np.array(sites["source_site"]),
         sites=None if None in sites["site"] else np.array(sites["site"]),
-        n_tests=length,
     )
-    weakest = (min if is_posterior else max)(values[selected].tolist(), default=None)
-    rule = registry.method_named(method or DEFAULT_METHOD[kind])
+
+
+def _scale(evidence: SiteEvidence, selected: Bools, method: str | None, alpha: float) -> Scale:
+    listed = evidence.values[selected].tolist()
+    weakest = (min if evidence.kind == "posterior" else max)(listed, default=None)
+    rule = registry.method_named(method or DEFAULT_METHOD[evidence.kind])
     decision = Decision(selected=selected, threshold=weakest)
     # One gene's sites do not show where the study's cut lies.
     return replace(scale_of(SiteList(evidence, rule, alpha, decision)), cut_label="Weakest listed")

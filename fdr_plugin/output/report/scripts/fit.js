@@ -6,8 +6,13 @@ function showMethods({ methods, references }) {
 }
 
 function geneFacts(row) {
-  const names = Object.keys(genes).filter((name) => name !== "gene" && genes[name][row] !== null);
+  const names = Object.keys(genes).filter((name) => !["gene", "notes"].includes(name) && genes[name][row] !== null);
   return names.map((name) => [headerOf(name)[0], genes[name][row]]);
+}
+
+function notesAt(alpha, row) {
+  if (data.is_study) return [genes.notes?.[row]].filter(Boolean);
+  return [...fits[row].notes, ...(alpha === data.alpha ? fits[row].notes_at_alpha : [])];
 }
 
 function whatIsLeftOut(row) {
@@ -21,6 +26,8 @@ function showFit(row, alpha) {
   const fit = fits[row];
   byId("fit-name").textContent = fitName(row);
   byId("left-out").textContent = whatIsLeftOut(row);
+  byId("notes").replaceChildren(...notesAt(alpha, row).map((note) => element("li", {}, note)));
+  byId("masks").hidden = !fit?.scale.masked.length;
   byId("sites").hidden = fit === null;
   describe(byId("facts"), data.is_study ? geneFacts(row) : factsAt(alpha, fit));
   describe(byId("model-fit"), fit?.model_fit ?? []);

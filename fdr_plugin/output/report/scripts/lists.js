@@ -45,7 +45,7 @@ function factsAt(alpha, fit) {
   const listed = listedRows(fit).sort((a, b) => fit.scale.positions[a] - fit.scale.positions[b]);
   const expected = expectedFalse(fit);
   return [
-    ...fit.lasting_facts,
+    ...fit.facts.filter(([label]) => fit.lasting_facts.includes(label)),
     ["Selected", [counted(listed.length, "site"), shown(listed.map((row) => fit.scale.positions[row]))].filter(Boolean).join(": ")],
     ...(expected === null ? [] : [["Expected", `${expected.toFixed(2)} false in the list`]]),
   ];

@@ -16,18 +16,18 @@ function ticks([low, high], most, leastStep) {
 const linear = ([low, high], from, to) => (value) => from + ((value - low) / (high - low)) * (to - from);
 
 class Panel extends Drawing {
-  // `x` and `y` are ranges, and `counts` names the axis of whole numbers.
-  constructor({ width, height, top = 10, x, y, xLabel, yLabel, counts }) {
-    const [left, right, bottom] = [56, width - 14, top + height];
+  // `x` and `y` are ranges, `counts` names the axis of whole numbers, and `strip` is room below `y`.
+  constructor({ width, height, top = 10, strip = 0, x, y, xLabel, yLabel, counts }) {
+    const [left, right, bottom] = [56, width - 14, top + height + strip];
     super(width, bottom + 44, `${yLabel} against ${xLabel}`);
-    Object.assign(this, { width, left, right, top, bottom, x: linear(x, left, right), y: linear(y, bottom, top) });
+    Object.assign(this, { width, left, right, top, bottom, x: linear(x, left, right), y: y && linear(y, bottom - strip, top) });
     this.legend = { x: Infinity, y: bottom + 38 };
     let axes = `M${left} ${top}V${bottom}H${right}`;
     for (const tick of ticks(x, Math.min(10, width / 70), counts === "x" ? 1 : 0)) {
       axes += `M${this.x(tick)} ${bottom}v4`;
       this.text(this.x(tick), bottom + 18, tick, "middle");
     }
-    for (const tick of ticks(y, 6, counts === "y" ? 1 : 0)) {
+    for (const tick of y ? ticks(y, 6, counts === "y" ? 1 : 0) : []) {
       axes += `M${left} ${this.y(tick)}h-4`;
       this.text(left - 7, this.y(tick) + 4, tick, "end");
     }

@@ -2,6 +2,8 @@
 
 const LABEL_PITCH = 14;
 
+const columnRange = ({ length }) => [0.5 - 0.01 * length, 0.5 + 1.01 * length];
+
 function alongGene(fit, cut, width, openSite) {
   const { scale, sites } = fit;
   const { positions, heights, length } = scale;
@@ -11,8 +13,8 @@ function alongGene(fit, cut, width, openSite) {
   const margin = 0.03 * (high - low);
   const listed = listedRows(fit);
   const panel = new Panel({
-    width, height: 220, top: listed.length ? 62 : 10, counts: "x",
-    x: [0.5 - 0.01 * length, 0.5 + 1.01 * length], y: [low - margin, high + margin],
+    width, height: 220, top: listed.length ? 62 : 10, strip: scale.masked.length ? MASK_STRIP : 0,
+    counts: "x", x: columnRange(scale), y: [low - margin, high + margin],
     xLabel: scale.position_label, yLabel: scale.height_label,
   });
   const r = length > width ? 1.4 : 2.6;
@@ -25,6 +27,7 @@ function alongGene(fit, cut, width, openSite) {
   panel.key("chosen", labelled < listed.length ? `Selected (the ${labelled} strongest are named)` : "Selected");
   if (cut !== null) panel.level(cut, "cut", `${scale.cut_label} (${brief(scale.is_log_p ? 10 ** -cut : cut)})`);
   if (scale.usual !== null) panel.level(scale.usual, "usual", scale.usual_label);
+  markScreening(panel, scale);
   return panel.svg;
 }
 

@@ -40,9 +40,9 @@ function show(next) {
   if (isNewLevel || isNewFit) {
     byId("count").textContent = data.is_study ? studyHeadline() : fitHeadline(fit);
     byId("fit").hidden = fit === null;
-    if (isNewFit) tables.sites = fits[fit] ? siteTable(fit, open) : null;
+    if (isNewFit) Object.assign(tables, { sites: fits[fit] && siteTable(fit, open), masks: fits[fit] && maskTable(fit, open) });
     if (fit !== null) showFit(fit, alpha);
-    tables.sites?.draw();
+    for (const table of [tables.sites, tables.masks]) table?.draw();
     redrawPlots();
   }
   if (isNewLevel || isNewFit || isNewSite) showDialog();

@@ -12,7 +12,7 @@ function codonsIn(alignment, column) {
 
 // For each sequence, the reason that it is masked in this column, or undefined.
 function masksIn(fit, column) {
-  const here = fit.masked.filter(({ first, last }) => first <= column && column <= last);
+  const here = fit.scale.masked.filter(({ first, last }) => first <= column && column <= last);
   const reasons = new Map(here.map(({ sequence, reason }) => [sequence, reason]));
   return fit.alignment.names.map((name) => reasons.get(name));
 }
@@ -27,7 +27,10 @@ function showSite(fit, row) {
   byId("no-alignment").hidden = isHeld;
   byId("no-alignment").textContent = fit.why_no_alignment;
   if (isHeld) {
-    const tree = alignment.trees[0];
+    const { breakpoints, length } = fit.scale;
+    const segment = breakpoints.filter((last) => last < column).length;
+    const tree = alignment.trees[segment];
+    if (tree && breakpoints.length) facts.push(["Tree", `that of columns ${(breakpoints[segment - 1] ?? 0) + 1}-${breakpoints[segment] ?? length}`]);
     const masks = masksIn(fit, column);
     const isKnown = (codon, tip) => /^[ACGT]+$/.test(codon) && alignment.amino_acids[codon] !== "*" && !masks[tip];
     const known = codonsIn(alignment, column).map((codon, tip) => (isKnown(codon, tip) ? codon : null));

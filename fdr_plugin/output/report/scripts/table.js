@@ -30,7 +30,7 @@ class Table {
       "div",
       { className: "tools" },
       this.search,
-      element("label", {}, this.only, " Selected only"),
+      element("label", { hidden: !this.isSelected }, this.only, " Selected only"),
       element("button", { onclick: () => this.copy() }, "Copy"),
       element("button", { onclick: () => download(this.fileName, this.text()) }, "Download TSV"),
       this.status,
@@ -98,7 +98,7 @@ class Table {
       const content = link && text ? element("button", { onclick: () => link(row) }, text) : text;
       return element("td", { className: this.styles[column] }, content);
     });
-    return element("tr", { className: this.isSelected(row) ? "selected" : "" }, ...cells);
+    return element("tr", { className: this.isSelected?.(row) ? "selected" : "" }, ...cells);
   }
 
   // Paper does not scroll, so the table takes every row and shrinks until its last column fits.

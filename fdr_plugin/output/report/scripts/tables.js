@@ -1,4 +1,4 @@
-// The page's tables: the genes or fits, one fit's sites, and a study's sites.
+// The page's tables: the genes or fits, one fit's sites and masks, and a study's sites.
 
 const SITE_HINT = "Filter: 81, T81, 80-90";
 const IN_A_STUDYS_LIST = ["gene", "site", "source_site", "residue", "posterior", "p_value", "q_value", "selected", "gap_share", "artefact"];
@@ -33,6 +33,20 @@ function siteTable(fit, open) {
     hidden: ["gene", "model"],
     isSelected: (site) => columns.selected[site],
     links: { [columns.site ? "site" : "source_site"]: link, residue: link },
+  });
+}
+
+// A stretch opens on its middle site, if the page holds that.
+function maskTable(fit, open) {
+  const { masked, positions } = fits[fit].scale;
+  const columns = Object.fromEntries(["sequence", "first", "last", "reason"].map((name) => [name, masked.map((mask) => mask[name])]));
+  const link = (row) => open(fit, positions.indexOf(Math.floor((masked[row].first + masked[row].last) / 2)));
+  const hasEverySite = positions.length === fits[fit].scale.length;
+  return new Table(byId("mask-table"), columns, {
+    sortBy: "first",
+    hint: "Filter by name or reason",
+    fileName: `${fitName(fit)} masks`,
+    links: hasEverySite ? { sequence: link } : {},
   });
 }
 
