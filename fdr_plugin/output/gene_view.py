@@ -58,7 +58,7 @@ def gene_view(evidence: SiteEvidence, options: DataOptions) -> GeneView | None:
 
 
 def _trees(evidence: SiteEvidence, names: Sequence[str]) -> list[Topology]:
-    """Those that the posterior used: the robust one may change the given tree, or split the gene."""
+    """The robust posterior may have changed the given tree, or split the gene."""
     segments = evidence.details.get("robust", {}).get("segments")
     try:
         if evidence.posterior_type == "robust" and segments:

@@ -29,4 +29,4 @@ def mark_screening(axes: Axes, scale: Scale) -> None:
     if scale.breakpoints:
         places = [column + 0.5 for column in scale.breakpoints]
         across = axes.get_xaxis_transform()
-        axes.vlines(places, 0, 1, BREAKPOINT, "dashdot", "Breakpoint", lw=0.9, transform=across)
+        axes.vlines(places, 0, 1, BREAKPOINT, "-.", label="Breakpoint", lw=0.9, transform=across)

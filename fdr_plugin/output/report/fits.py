@@ -39,7 +39,7 @@ def render_report(results: SiteLists) -> str:
             "is_study": False,
             "alpha": results.options.alpha,
             "most_alpha": 1,
-            "genes": telling_columns(genes),
+            "genes": {name: cells for name, cells in genes.items() if name != "model" or any(cells)},
             "gene_facts": [],
             "fits": fits,
         },

@@ -12,7 +12,11 @@ from .citations import cited_in
 from .headers import HEADERS
 from .options import options_in_force
 
-_FIRST_COLUMNS = ("site", "source_site", "residue", "amino_acid")
+_FIRST_COLUMNS = (
+    *("site", "source_site", "residue", "amino_acid"),
+    *("posterior", "p_value", "q_value", "selected", "local_fdr"),
+    *("mean_omega", "synonymous_rate", "nonsynonymous_rate"),
+)
 # Each uses only those before it while it loads.
 _SCRIPTS = (
     *("elements", "words", "lists", "address"),
@@ -44,7 +48,7 @@ def render_page(
 
 
 def telling_columns(table: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
-    """Without those that are empty or repeat `site`, and with a site's names first."""
+    """Without those that are empty or repeat `site`, and with the main ones first."""
     repeats = table.get("site") == table.get("source_site")
     return {
         name: table[name]

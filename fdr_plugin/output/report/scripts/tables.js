@@ -44,7 +44,7 @@ function maskTable(fit, open) {
   const hasEverySite = positions.length === fits[fit].scale.length;
   return new Table(byId("mask-table"), columns, {
     sortBy: "first",
-    hint: "Filter by name or reason",
+    hint: "Filter",
     fileName: `${fitName(fit)} masks`,
     links: hasEverySite ? { sequence: link } : {},
   });
