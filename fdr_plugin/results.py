@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -106,16 +106,22 @@ class Results(Sequence[Selection]):
         from .output.cleaned import cleaned
         from .phylo.export import to_fasta
 
-        if len(self) != 1:
+        if len({(each.evidence.source, each.evidence.gene) for each in self}) != 1:
             raise InputError(f"--cleaned writes one alignment, and there are {len(self)} fits")
         alignment = cleaned(self[0].evidence)
         check_cleaned(path := Path(path), [*self._inputs, *self.files_read], alignment.names)
         write_atomically(path, to_fasta(alignment))
 
-    def check_destination(self, path: Path, format: str | None = None) -> None:
+    def check_destination(
+        self, path: Path, format: str | None = None, render: Callable[[str], str] | None = None
+    ) -> None:
         """Refuse a path that cannot be written, or that holds the user's data."""
         check_output(
-            path, self._inputs, format, self.files_read, lambda: self.render(format or "text")
+            path,
+            self._inputs,
+            format,
+            self.files_read,
+            lambda: (render or self.render)(format or "text"),
         )
 
     @property
