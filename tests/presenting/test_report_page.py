@@ -25,7 +25,7 @@ FEL, FUBAR = (EXAMPLES / "hyphy" / f"gene.fasta.{end}" for end in ("FEL.json", "
         (EXAMPLES / "codeml", {"sites": "1-9,20"}, ["10 sites", "columns 1-9,20."], "150"),
         (EXAMPLES / "codeml", {"method": "threshold"}, ["exceeded 0.95"], "Guindon"),
         (FUBAR, {"posterior": "reported"}, ["Murrell et al. 2013", "as reported"], "robust"),
-        (FUBAR, {"posterior": "robust"}, ["fdr-plugin's own robust"], "as reported"),
+        (FUBAR, {"posterior": "robust"}, ["fdr-plugin's robust"], "as reported"),
         (FEL, {}, ["HyPhy 2.5", "one-sided", "Benjamini and Hochberg 1995"], "posterior"),
         (FEL, {"method": "holm"}, ["family-wise", "Holm 1979"], "false discovery"),
         (FEL, {"method": "kfwer", "k": 2}, ["more than 2 false"], "false discovery"),

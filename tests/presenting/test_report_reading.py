@@ -4,12 +4,13 @@ from itertools import pairwise
 
 import pytest
 
-from fdr_plugin import select
+from fdr_plugin import fit, select
 from tests.presenting.pages import (
     AWKWARD_NAMES,
     EXAMPLES,
     FEL,
     FUBAR,
+    RUNS,
     evidence_of,
     example,
     long_gene,
@@ -117,3 +118,12 @@ def test_names_stay_text_and_every_kind_of_fit_opens(read):
     assert page.text("#fit-name") == AWKWARD_NAMES[-1]
     assert page.value("document.scripts.length") == 2
     assert "<script>alert" not in page_of(select(fits[0]))
+
+
+def test_several_models_get_their_table(read):
+    run = RUNS / "m8"
+    results = fit(run / "alignment.phy", tree=run / "tree.nwk", model="M0,M2a", posterior="beb")
+    page = read(page_of(results))
+    likelihoods = dict(zip(*(page.column(".models", n) for n in ("model", "lnL")), strict=True))
+    assert "M0" in likelihoods
+    assert likelihoods["M2a"] == f"{results[0].evidence.lnL:.3f}"

@@ -6,7 +6,7 @@ import pytest
 
 from fdr_plugin import fit, scan, select
 from fdr_plugin.core.masks import Mask
-from tests.presenting.pages import evidence_of, page_of
+from tests.presenting.pages import evidence_of
 from tests.verification import dna
 
 FIRST_TREE = "(((a:1,b:1):2,(c:1,d:1):2):1,(e:1,f:1):2,(g:1,h:1):2);"

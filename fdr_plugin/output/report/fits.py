@@ -10,6 +10,7 @@ from ...selection.site_list import SiteList, SiteLists
 from ..figures.scale import scale_of
 from ..gene_view import gene_view
 from ..json import provenance
+from ..model_table import model_tables
 from ..summary import facts
 from ..text import printable
 from .alignment import MOST_BYTES, NO_ROOM, Budget
@@ -32,6 +33,8 @@ def render_report(results: SiteLists) -> str:
         "n_selected": [int(selection.selected.sum()) for selection in results],
         "lrt_p_value": [s.evidence.lrt.p_value if s.evidence.lrt else None for s in results],
     }
+    if not any(genes["model"]):
+        del genes["model"]
     return render_page(
         subject=genes["gene"][0] if len(set(genes["gene"])) == 1 else f"{len(fits)} fits",
         lead=_NOT_THEIR_UNION if len(fits) > 1 else "",
@@ -39,12 +42,13 @@ def render_report(results: SiteLists) -> str:
             "is_study": False,
             "alpha": results.options.alpha,
             "most_alpha": 1,
-            "genes": {name: cells for name, cells in genes.items() if name != "model" or any(cells)},
+            "genes": genes,
             "gene_facts": [],
             "fits": fits,
         },
         methods=fits[0]["methods"],
         provenance=provenance(results),
+        model_tables=model_tables(results),
     )
 
 

@@ -1,6 +1,6 @@
 """Puts the data, the style and the scripts into one page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -26,7 +26,13 @@ _SCRIPTS = (
 
 
 def render_page(
-    *, subject: str, lead: str, methods: str, data: Mapping[str, Any], provenance: Mapping[str, Any]
+    *,
+    subject: str,
+    lead: str,
+    methods: str,
+    data: Mapping[str, Any],
+    provenance: Mapping[str, Any],
+    model_tables: Sequence[tuple[str, list[list[str]]]] = (),
 ) -> str:
     """`data` has the levels, the columns of the table of `genes`, and one of `fits` a row."""
     folder = files(__package__)
@@ -39,6 +45,7 @@ def render_page(
         methods=methods,
         references=cited_in(methods),
         provenance=provenance,
+        model_tables=model_tables,
         options=options_in_force(provenance.get("options", {})),
         # Inside a script element, only "<" can end the JSON early.
         data=dumps({**data, "headers": HEADERS, "reach": REACH}).replace("<", "\\u003c"),
