@@ -50,6 +50,7 @@ def words(header: str) -> tuple[str, ...]:
     text = re.sub(r"^X\.(?=\D)", "", text)  # R's prefix for names that began with a symbol
     text = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", text)
     text = unicodedata.normalize("NFKC", text).lower().translate(str.maketrans(_SPELLED))
+    text = re.sub(r"\b([dk])[ .]([nsa])\b", r"\1\2", text.replace("_", " "))  # d_N and the like
     return tuple(_SAME_WORD.get(word, word) for word in re.findall(r"[a-z0-9]+|[<>=+~%]", text))
 
 

@@ -49,7 +49,9 @@ def _why_not_one_row_a_codon(table: Table, value: ValueColumn) -> str | None:
     for column, header in enumerate(table.headers):
         cells = table.cells(column)
         if not all(is_number(cell) or cell.lower().strip("-") in _NOT_FINITE for cell in cells):
-            return f"{header!r} holds text, which HyPhy did not write"
+            if not words(header) or (all(cells) and len(set(cells)) > 1):
+                return f"{header!r} holds text that may label the rows"
+            continue
         with np.errstate(invalid="ignore"):
             steps = np.diff(numbers_in(table, column))
         if not words(header) and any(cells) and (cells[0] not in ("0", "1") or (steps != 1).any()):

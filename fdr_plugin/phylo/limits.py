@@ -6,7 +6,6 @@ MAX_SEQUENCES = 20_000
 MAX_CODONS = 200_000
 MAX_LINES = 10_000_000
 MAX_TREE_NODES = 1_000_000
-# A fit keeps up to 1.5 kB for each codon of each sequence.
 MAX_FITTED_CODONS = 10_000_000
 
 

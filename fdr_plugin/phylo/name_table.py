@@ -25,6 +25,8 @@ def load_names(given: object) -> dict[str, str]:
         name, own_tip = (loose("".join(cells[at : at + 1])) for at in (sequence, tip))
         if name and own_tip and tip_of.setdefault(name.removeprefix(">"), own_tip) != own_tip:
             raise InputError(f"{source.name}, line {line}: gives {name!r} a second tip. Keep one.")
+    if all(_SEQUENCE_HEADING.fullmatch(name) for name in tip_of):
+        raise InputError(f"{source.name}: gives no sequence a tip. Add a row for each.")
     return tip_of
 
 

@@ -11,7 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import openpyxl
 import pytest
 
-from fdr_plugin import select
+from fdr_plugin import select, simulate
+from fdr_plugin.core import memory
 from fdr_plugin.io import table_limits, workbook
 from fdr_plugin.phylo import newick
 
@@ -20,6 +21,15 @@ MEMORY_CAP = 2**30
 
 def fasta(sequences, codons):
     return "".join(f">s{row}\n{'ATG' * codons}\n" for row in range(sequences))
+
+
+def under_cap(command, text, *flags):
+    return subprocess.run(
+        [sys.executable, "-m", "fdr_plugin", command, "-", *flags],
+        input=gzip.compress(text.encode(), 1),
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP)),
+    )
 
 
 def nested_result():
@@ -41,14 +51,34 @@ PAST_A_LIMIT = {
 @pytest.mark.parametrize("limit", PAST_A_LIMIT)
 def test_refused_under_a_cap_on_memory(limit):
     command, make, cause = PAST_A_LIMIT[limit]
-    run = subprocess.run(
-        [sys.executable, "-m", "fdr_plugin", command, "-"],
-        input=gzip.compress(make().encode(), 1),
-        capture_output=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP)),
-    )
+    run = under_cap(command, make())
     assert run.returncode == 2, run.stderr
     assert re.search(cause, run.stderr.decode())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+def test_a_fit_that_would_not_go_in_memory_is_refused_first(tmp_path):
+    gene = simulate(taxa=5000, codons=10, tree_length=50)
+    (tmp_path / "tree.nwk").write_text(gene.newick)
+    run = under_cap("fit", gene.fasta, "--tree", tmp_path / "tree.nwk")
+    assert run.returncode == 2, run.stderr
+    assert re.search(r"5,000 sequences .* the limit here is 1.1 GB", run.stderr.decode())
+
+
+@pytest.mark.parametrize(
+    ("own", "limits"),
+    [
+        ("0::/job/step", {"job/step/memory.max": "max", "job/memory.max": "1000"}),
+        ("5:cpu:/x\n4:memory:/job", {"memory/job/memory.limit_in_bytes": "1000"}),
+    ],
+)
+def test_a_jobs_memory_limit_counts(tmp_path, monkeypatch, own, limits):
+    for name, text in {"own": own, **limits}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own")
+    assert memory.memory_limit() == 1000
 
 
 def test_a_workbook_is_measured_unpacked(cli, monkeypatch):

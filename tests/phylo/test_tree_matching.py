@@ -130,6 +130,7 @@ def test_a_table_of_names(tmp_path, table):
         ("x,a\ny,b\nx,c\n", "line 3: gives 'x' a second tip"),
         ("x,a\ny,a\n", "'x' and 'y' both fit the tip 'a'"),
         ("x,a\ny,bb\n", "no tip 'bb', which --names gives for 'y'. The nearest name is 'b'"),
+        ("sequence,tip\nx,\n", "gives no sequence a tip"),
         ("g,x,a\ng,y,b\n", "needs two columns"),
     ],
 )

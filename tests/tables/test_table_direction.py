@@ -17,6 +17,7 @@ from fdr_plugin.errors import InputError
         ("syn_rate,nonsyn_rate", [0.02, 1]),
         ("dS (MLE),dN (MLE)", [0.02, 1]),
         ("Ks,Ka", [0.02, 1]),
+        ("d_S,D N", [0.02, 1]),
     ],
 )
 def test_rates_give_the_direction_under_any_usual_name(read, rates, values):

@@ -15,6 +15,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.cores import in_threads
+from ...core.memory import times_it_fits
 from ..alignment import CodonAlignment
 from ..mixture import mix
 from ..topology import Topology
@@ -27,6 +28,8 @@ _BYTES_A_BATCH = 9_000_000
 _BYTES_WORTH_THREADS = 8_000_000
 # Past this much, a batch's forward pass is repeated for the gradient instead of being kept.
 _KEPT_BYTES = 1_200_000_000
+# A large fit that keeps one class peaks at under three tables of doubles, or six of singles.
+_PEAK_BYTES_A_CELL = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,10 @@ class Kernel:
         class_bytes = self.plan.n_rows * data.gap * np.dtype(precision).itemsize
         self._batch = max(_BYTES_A_BATCH // class_bytes, 1)
         self._most_kept = max(_KEPT_BYTES // (class_bytes * self._batch), 1)
+        if class_bytes > _BYTES_A_BATCH:
+            gene = f"a model of {len(data.names):,} sequences of {data.n_sites:,} codons"
+            room = times_it_fits(_PEAK_BYTES_A_CELL * self.plan.n_rows * data.gap, gene)
+            self._most_kept = int(min(self._most_kept, room))
         self._threads = self._most_kept if class_bytes > _BYTES_WORTH_THREADS else 1
         # Fresh memory costs as much as a pass over it, so it is used again.
         self._spare: dict[tuple[type, int], list[Any]] = defaultdict(list)
