@@ -116,6 +116,11 @@ def test_two_sequences_are_left_alone():
     assert screened(Case.of(gene(tree="(a:.3,b:.3);", length=None)))[0] == []
 
 
+def test_none_of_three_sequences_is_foreign():
+    case = Case.of(gene(tree="(a:1.5,b:1.5,c:0);", length=None, codons=100))
+    assert screened(case)[0] == []
+
+
 def test_three_sequences_show_which_is_damaged():
     case = Case.of(gene(tree="(a:.1,b:.1,c:.1);", length=None))
     case.put(0, 50, SENSE[::2])

@@ -13,6 +13,7 @@ _SHARES, _FAR = (0.5, 0.85), (0.9, 0.15)
 _FEWEST_DIFFERENCES = 30
 _MOST_FOREIGN_BRANCHES = 3
 _MOST_FOREIGN_SHARE = 0.15
+_MOST_FOREIGN_IN_ALL = 0.25
 # The chance of so long a branch among as many with exponential lengths (Fisher's g test).
 _BY_CHANCE = 0.001
 
@@ -20,7 +21,7 @@ _BY_CHANCE = 0.001
 def foreign_branches(differences: Differences, lengths: Floats) -> Ints:
     """Those that are each longer than all the ordinary ones together, or lead to unrelated DNA."""
     rates, sizes = differences.rates, differences.sizes
-    n_tips = np.count_nonzero(sizes == 1)
+    n_tips = np.count_nonzero(differences.compared[sizes == 1].any(axis=1))
     eligible = sizes <= max(_MOST_FOREIGN_SHARE * n_tips, 1)
     eligible &= differences.counts.sum(axis=1) >= _FEWEST_DIFFERENCES
     foreign = eligible & (rates > _UNRELATED) & (rates > 3 * np.median(rates))
@@ -35,4 +36,5 @@ def foreign_branches(differences: Differences, lengths: Floats) -> Ints:
         chance = len(order) * (1 - share) ** len(rest)
         if share > _SHARES[0] and least > np.interp(share, _SHARES, _FAR) and chance < _BY_CHANCE:
             foreign[longest] = True
-    return np.flatnonzero(foreign)
+    # Without a clear majority, nothing says which sequences are the gene.
+    return np.flatnonzero(foreign & (sizes[foreign].sum() <= _MOST_FOREIGN_IN_ALL * n_tips))
