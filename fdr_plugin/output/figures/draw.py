@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,9 +18,13 @@ from ...core.arrays import Floats
 from ...errors import InputError
 from ...evidence.sites import POSTERIOR_NAMES
 from ...residues.labels import reference_of, residue_label
+from ..branch_map import BranchMap, branch_map, is_branch_site
+from ..branches import branch_table
+from ..gene_view import gene_view
+from .branches import draw_branches, inches_for
 from .scale import Scale, scale_of
 from .screening import mark_screening
-from .style import CUT_LINE, OTHER, SELECTED, STYLE, plain
+from .style import CUT_LINE, OTHER, SELECTED, STYLE, column_limits, plain
 
 if TYPE_CHECKING:
     from ...selection.site_list import SiteList
@@ -36,12 +41,31 @@ def draw(selections: Sequence[SiteList]) -> Figure:
             f"--plot draws up to {_MOST_FITS} fits, and there are {len(selections)}; "
             "give fewer inputs, choose with --model, or use --report"
         )
+    parts: list[tuple[float, Callable[[SubFigure], None]]] = []
+    for selection in selections:
+        parts.append((_INCHES[1], partial(_draw_fit, selection=selection)))
+        if shown := _branch_map(selection):
+            panel = partial(draw_branches, shown=shown, scale=scale_of(selection))
+            parts.append((inches_for(shown), panel))
+    heights = [height for height, _ in parts]
     with rc_context(STYLE):
-        figure = Figure(figsize=(_INCHES[0], _INCHES[1] * len(selections)), layout="constrained")
-        blocks = figure.subfigures(len(selections), 1, squeeze=False)[:, 0]
-        for block, selection in zip(blocks, selections, strict=True):
-            _draw_fit(block, selection)
+        figure = Figure(figsize=(_INCHES[0], sum(heights)), layout="constrained")
+        blocks = figure.subfigures(len(parts), 1, squeeze=False, height_ratios=heights)[:, 0]
+        for block, (_, draw_part) in zip(blocks, parts, strict=True):
+            draw_part(block)
     return figure
+
+
+def _branch_map(selection: SiteList) -> BranchMap | None:
+    evidence = selection.evidence
+    if not (selection.branches or is_branch_site(evidence.model)):
+        return None
+    branches = branch_table((evidence.gene, branch) for branch in selection.branches)
+    shown = branch_map(gene_view(evidence, selection.options), evidence.model, branches)
+    if shown and shown.is_foreground:
+        shown.marks[0].sites.extend(selection.selected_sites)
+        shown.marks[0].changes.extend(map(str, selection.selected_sites))
+    return shown
 
 
 def _draw_fit(block: SubFigure, selection: SiteList) -> None:
@@ -88,7 +112,7 @@ def _along_gene(axes: Axes, selection: SiteList, scale: Scale) -> None:
     if scale.usual is not None:
         axes.axhline(scale.usual, color="black", lw=0.8, ls=":", label=scale.usual_label)
     axes.set(xlabel=scale.position_label, ylabel=scale.height_label)
-    axes.set_xlim(0.5 - 0.01 * scale.length, 0.5 + 1.01 * scale.length)
+    axes.set_xlim(column_limits(scale.length))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     if scale.is_probability:
         axes.set_ylim(-0.03, 1.04)

@@ -17,6 +17,10 @@ STYLE: dict[Any, Any] = {
 }
 
 
-def plain(name: str) -> str:
+def column_limits(length: int) -> tuple[float, float]:
+    return 0.5 - 0.01 * length, 0.5 + 1.01 * length
+
+
+def plain(name: str, most: int = 60) -> str:
     shown = "".join(char if char.isprintable() else " " for char in name)
-    return shown if len(shown) <= 60 else f"…{shown[-59:]}"
+    return shown if len(shown) <= most else f"…{shown[1 - most :]}"

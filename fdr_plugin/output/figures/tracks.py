@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from ...selection.site_list import SiteList
 from ..side_by_side import NO_JOINT_FDR, SideBySide
 from .scale import scale_of
-from .style import CUT_LINE, OTHER, SELECTED, STYLE, plain
+from .style import CUT_LINE, OTHER, SELECTED, STYLE, column_limits, plain
 
 _WIDTH, _TRACK_HEIGHT = 7.0, 1.2
 _MOST_LABELS = 45
@@ -26,7 +26,7 @@ def draw_tracks(view: SideBySide) -> Figure:
             axes.vlines(listed, 0, 1, "0.92", transform=axes.get_xaxis_transform(), zorder=0)
             _track(axes, name, selection)
         length = max(view.table["site"], default=1)
-        tracks[-1].set(xlabel="Alignment column", xlim=(0.5 - 0.01 * length, 0.5 + 1.01 * length))
+        tracks[-1].set(xlabel="Alignment column", xlim=column_limits(length))
         tracks[-1].xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         if view.reference and 0 < len(listed) <= _MOST_LABELS:
             _residues(tracks[0], view, length)

@@ -7,6 +7,8 @@ import numpy as np
 
 from ...selection.family import family_size
 from ...selection.site_list import SiteList, SiteLists
+from ..branch_map import branch_map, is_branch_site
+from ..branches import branch_table
 from ..figures.scale import scale_of
 from ..gene_view import gene_view
 from ..json import provenance
@@ -56,6 +58,7 @@ def _fit_record(selection: SiteList, budget: Budget) -> dict[str, Any]:
     evidence, scale = selection.evidence, scale_of(selection)
     paragraph, size = methods_paragraph(selection), family_size(evidence)
     view = gene_view(evidence, selection.options)
+    branches = branch_table((evidence.gene, branch) for branch in selection.branches)
     strongest_first = scale.positions[np.argsort(-scale.heights, kind="stable")].tolist()
     return {
         "facts": [(label, text) for label, text in facts(selection) if label != "Caution"],
@@ -71,6 +74,8 @@ def _fit_record(selection: SiteList, budget: Budget) -> dict[str, Any]:
         "scale": scale,
         "sites": telling_columns(selection.table()) or {"selected": []},
         "alignment": view and budget.excerpt(view, strongest_first),
+        "branches": branches,
+        "branch_map": branch_map(view, evidence.model, branches),
         "why_no_alignment": NO_ROOM if view else _NO_ALIGNMENT,
     }
 
@@ -111,7 +116,7 @@ def _model_fit(selection: SiteList) -> list[tuple[str, object]]:
 def _class_omegas(fit: Mapping[str, Any], model: str | None) -> dict[str, object]:
     """A codeml run's `omegas` are the foreground's, and those of `fit` are the background's."""
     omegas = fit.get("omegas")
-    if not (model or "").startswith("bs"):
+    if not is_branch_site(model):
         return {"Class ω": omegas}
     if "foreground_omegas" in fit:
         return {"Background ω": omegas, "Foreground ω": fit["foreground_omegas"]}

@@ -21,7 +21,7 @@ _FIRST_COLUMNS = (
 _SCRIPTS = (
     *("elements", "words", "lists", "address"),
     *("export", "filter", "table", "tables"),
-    *("panel", "screening", "plots", "tree", "parsimony", "site", "fit", "report"),
+    *("panel", "screening", "plots", "tree", "branches", "parsimony", "site", "fit", "report"),
 )
 
 
@@ -41,6 +41,7 @@ def render_page(
     return engine.from_string((folder / "page.html").read_text("utf-8")).render(
         subject=subject,
         lead=lead,
+        alpha=data["alpha"],
         is_study=data["is_study"],
         methods=methods,
         references=cited_in(methods),

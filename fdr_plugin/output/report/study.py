@@ -1,6 +1,7 @@
 """The report of a scan: every gene, and as many of the strongest sites as a page can hold."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from ...evidence.sites import VALUE_COLUMN, SiteEvidence
 from ...options import Kind
 from ...selection.method import DEFAULT_METHOD
 from ...selection.site_list import SiteList
+from ..branch_map import branch_map
 from ..figures.scale import Scale, scale_of
 from ..gene_view import GeneView
 from ..scan_folder import ScanFolder
@@ -21,7 +23,7 @@ from .alignment import NO_ROOM, Budget
 from .page import render_page, telling_columns
 from .study_methods import study_paragraph
 
-MOST_SITES = 50_000
+MOST_SITES, MOST_BRANCHES = 50_000, 5_000
 _HIGHEST_LEVEL = 0.5
 _IN_THE_TABLE = (
     *("gene", "status", "n_selected", "n_sites"),
@@ -42,12 +44,17 @@ def render_scan_report(
     ends = np.cumsum([size or 0 for size in scan.genes["n_sites"]])[:-1]
     by_gene = np.split(kept, ends)
     fits: list[dict[str, Any] | None] = [None] * len(by_gene)
-    budget = Budget()
+    budget, branches = Budget(), _strongest_branches(scan.branches())
+    branches_of = _by_gene(branches)
     # The genes with the strongest sites get the room for alignments.
     for row in np.argsort([each.min(initial=2) for each in np.split(q_values, ends)]).tolist():
-        if by_gene[row].any() or scan.genes["n_selected"][row]:
-            gene = scan.genes["gene"][row]
-            fits[row] = _gene_record(scan, gene, by_gene[row], view_of(gene), budget)
+        gene = scan.genes["gene"][row]
+        own = branches_of.get(gene, {})
+        if by_gene[row].any() or scan.genes["n_selected"][row] or any(own.get("selected", ())):
+            view = view_of(gene)
+            fits[row] = _gene_record(scan, gene, by_gene[row], view, budget) | {
+                "branch_map": branch_map(view, scan.genes["model"][row], own)
+            }
     genes = telling_columns(scan.genes) | {"n_selected": scan.genes["n_selected"]}
     trimmed = f"This page holds the sites with q ≤ {highest:g}; sites.tsv has them all."
     return render_page(
@@ -61,6 +68,7 @@ def render_scan_report(
             "genes": {name: genes[name] for name in (*_IN_THE_TABLE, *genes) if name in genes},
             "gene_facts": [name for name in genes if name not in _IN_THE_TABLE],
             "fits": fits,
+            "branches": branches,
         },
         provenance={"inputs": [{"name": scan.provenance.get("input")}], **scan.provenance},
     )
@@ -86,12 +94,32 @@ def _highest_level(q_values: Floats, most_sites: int) -> float:
     return min(float(np.floor(first_left_out * 1000 - 1e-3)) / 1000, _HIGHEST_LEVEL)
 
 
+def _strongest_branches(table: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
+    """All selected pairs of gene and branch, and the next strongest."""
+    if not table:
+        return {}
+    ranked = np.argsort(table["q_value"], kind="stable")[:MOST_BRANCHES]
+    return _rows(table, np.union1d(ranked, np.flatnonzero(table["selected"])).tolist())
+
+
+def _by_gene(table: Mapping[str, list[Any]]) -> dict[str, dict[str, list[Any]]]:
+    rows = defaultdict(list)
+    for row, gene in enumerate(table.get("gene", ())):
+        rows[gene].append(row)
+    return {gene: _rows(table, own) for gene, own in rows.items()}
+
+
+def _rows(table: Mapping[str, list[Any]], rows: Sequence[int]) -> dict[str, list[Any]]:
+    return {name: [cells[row] for row in rows] for name, cells in table.items()}
+
+
 def _gene_record(
     scan: ScanFolder, gene: str, kept: Bools, view: GeneView | None, budget: Budget
 ) -> dict[str, Any]:
     whole = scan.sites(gene)
-    shown = np.flatnonzero(kept | whole["selected"]).tolist()
-    sites = {name: [cells[at] for at in shown] for name, cells in whole.items()}
+    # A gene that is here for a branch alone still gets its strongest site.
+    shown = np.flatnonzero(kept | whole["selected"]).tolist() or [int(np.argmin(whole["q_value"]))]
+    sites = _rows(whole, shown)
     # Lists follow from the q-values, so those alone need every digit.
     sites |= {name: _rounded(cells) for name, cells in sites.items() if name != "q_value"}
     ranked = [sites["site"][at] for at in np.argsort(sites["q_value"], kind="stable")]

@@ -19,7 +19,9 @@ function whatIsLeftOut(row) {
   if (genes.status?.[row] === "failed") return "This gene failed and was left out of the study, so nothing is known of its sites.";
   const held = fits[row]?.sites.selected.length ?? 0;
   if (held === genes.n_sites[row]) return "";
-  return `${held ? `Only ${grouped(held)}` : "None"} of this gene's ${counted(genes.n_sites[row], "site")} reach q ≤ ${data.most_alpha}; sites.tsv has them all.`;
+  const all = counted(genes.n_sites[row], "site");
+  if (held) return `This page holds the strongest ${grouped(held)} of this gene's ${all}; sites.tsv has them all.`;
+  return `None of this gene's ${all} reaches q ≤ ${data.most_alpha}; sites.tsv has them all.`;
 }
 
 function showFit(row, alpha) {
@@ -28,6 +30,8 @@ function showFit(row, alpha) {
   byId("left-out").textContent = whatIsLeftOut(row);
   byId("notes").replaceChildren(...notesAt(alpha, row).map((note) => element("li", {}, note)));
   byId("masks").hidden = !fit?.scale.masked.length;
+  byId("branches").hidden = !fit?.branch_map && !fit?.branches?.gene.length;
+  byId("branches-name").textContent = fit?.branch_map?.is_foreground ? "Foreground" : `Branches, at α = ${data.alpha}`;
   byId("sites").hidden = fit === null;
   describe(byId("facts"), data.is_study ? geneFacts(row) : factsAt(alpha, fit));
   describe(byId("model-fit"), fit?.model_fit ?? []);

@@ -58,6 +58,7 @@ function studyHeadline() {
   return [
     genes.selected && `${grouped(chosen)} of ${counted(fits.length - failed, "gene")} selected`,
     sites,
+    data.branches.selected && `${counted(data.branches.selected.filter(Boolean).length, "branch", "branches")} selected at α = ${data.alpha}`,
     failed && `${counted(failed, "gene")} failed`,
   ].filter(Boolean).join("; ");
 }

@@ -1,6 +1,7 @@
 // Keeps the page in step with its place: a level, the fit that is open and the site that is open.
 
 const [slider, typedLevel, dialog] = ["alpha", "alpha-typed", "site"].map(byId);
+const FIT_TABLES = { sites: siteTable, masks: maskTable, branches: fitBranchTable };
 const tables = {};
 let place = { alpha: null, fit: null, site: null };
 let cameFrom = null;
@@ -40,9 +41,11 @@ function show(next) {
   if (isNewLevel || isNewFit) {
     byId("count").textContent = data.is_study ? studyHeadline() : fitHeadline(fit);
     byId("fit").hidden = fit === null;
-    if (isNewFit) Object.assign(tables, { sites: fits[fit] && siteTable(fit, open), masks: fits[fit] && maskTable(fit, open) });
+    if (isNewFit) {
+      for (const [name, make] of Object.entries(FIT_TABLES)) tables[name] = fits[fit] && make(fit, open);
+    }
     if (fit !== null) showFit(fit, alpha);
-    for (const table of [tables.sites, tables.masks]) table?.draw();
+    for (const name in FIT_TABLES) tables[name]?.draw();
     redrawPlots();
   }
   if (isNewLevel || isNewFit || isNewSite) showDialog();
@@ -67,7 +70,10 @@ function caution() {
 }
 
 function redrawPlots(width = byId("plots").clientWidth) {
-  if (place.fit !== null) drawPlots(fits[place.fit], place.alpha, width, (site) => open(place.fit, site));
+  if (place.fit === null) return;
+  const openSite = (site) => open(place.fit, site);
+  drawPlots(fits[place.fit], place.alpha, width, openSite);
+  drawBranches(fits[place.fit], width, openSite);
 }
 
 function showDialog() {
@@ -122,6 +128,9 @@ function start() {
   byId("study").hidden = !data.is_study;
   if (!byId("genes").hidden) tables.genes = geneTable(open);
   if (data.is_study) tables.study = studyTable(open);
+  tables.pairs = pairTable(open);
+  tables.pairs?.draw();
+  byId("pairs").hidden = !tables.pairs;
   byId("close").onclick = () => dialog.close();
   dialog.onclose = closeSite;
   addEventListener("hashchange", followAddress);

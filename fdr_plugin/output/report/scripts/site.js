@@ -59,7 +59,7 @@ function changesInWords(changes, aminoAcids) {
 function drawSite(fit, column, tree, changes) {
   const { alignment } = fit;
   const width = byId("site-view").clientWidth;
-  const letters = Math.min(largest(alignment.names.map((name) => name.length), 2), Math.floor(width / 32));
+  const letters = lettersFor(alignment.names, width / 32);
   const namesWidth = letters * LETTER_WIDTH + 8;
   const reach = Math.max(1, Math.min(data.reach, Math.floor((width * (tree ? 0.7 : 1) - namesWidth - FOCUS) / (2 * CELL))));
   const columns = Array.from({ length: 2 * reach + 1 }, (_, n) => column - reach + n).filter((each) => alignment.columns[each]);
@@ -69,7 +69,7 @@ function drawSite(fit, column, tree, changes) {
   const ruler = new Drawing(width, 40, "Alignment columns");
   const view = new Drawing(width, (alignment.names.length + 1) * ROW, `The alignment round column ${column}`);
   if (tree) drawChanges(new TreeDrawing(view, tree, { width: treeWidth, pitch: ROW }), changes, alignment.amino_acids);
-  alignment.names.forEach((name, tip) => view.explain(view.text(treeWidth + 2, y(tip) + 4, shortened(name, letters), "name"), name));
+  drawNames(view, alignment.names, { x: treeWidth, y, letters });
   let x = treeWidth + namesWidth;
   for (const each of columns) {
     const isFocus = each === column;

@@ -1,4 +1,4 @@
-// The page's tables: the genes or fits, one fit's sites and masks, and a study's sites.
+// The page's tables: the genes or fits, and the sites, masks and branches of one fit or of a study.
 
 const SITE_HINT = "Filter: 81, T81, 80-90";
 const IN_A_STUDYS_LIST = ["gene", "site", "source_site", "residue", "posterior", "p_value", "q_value", "selected", "gap_share", "artefact"];
@@ -48,6 +48,26 @@ function maskTable(fit, open) {
     fileName: `${fitName(fit)} masks`,
     links: hasEverySite ? { sequence: link } : {},
   });
+}
+
+function branchTable(parent, columns, options) {
+  parent.replaceChildren();
+  if (!columns?.gene?.length) return null;
+  return new Table(parent, columns, {
+    sortBy: "q_value",
+    hint: "Filter by name",
+    isSelected: (row) => columns.selected[row],
+    onlySelected: columns.selected.includes(true),
+    ...options,
+  });
+}
+
+const fitBranchTable = (fit) =>
+  branchTable(byId("branch-table"), fits[fit].branches, { fileName: `${fitName(fit)} branches`, hidden: ["gene", "tips", "sites"] });
+
+function pairTable(open) {
+  const gene = (row) => open(genes.gene.indexOf(data.branches.gene[row]), null);
+  return branchTable(byId("pair-table"), data.branches, { fileName: "study branches", hidden: ["tips", "sites"], links: { gene } });
 }
 
 // One of the fits' tables after another. `origins` has each row's fit, and its row there.
