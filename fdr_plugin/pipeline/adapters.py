@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -19,7 +19,7 @@ from ..hookspecs import Adapter
 from ..io.source import Source
 from ..options import Options
 from .memory import IN_MEMORY
-from .unread import unread_in
+from .folder_contents import unread_in
 
 if TYPE_CHECKING:
     from ..codon.fitted import FittedModel
@@ -47,12 +47,22 @@ def read_evidence(
         found = adapter.read(list(own.values()), options)
         if not found:
             raise InputError(f"{own[min(own)].name}: holds no values for sites")
-        if notes := [n for source in own.values() for n in unread_in(source, adapter, options)]:
-            found = [replace(found[0], notes=(*found[0].notes, *notes)), *found[1:]]
+        found = _with_unread(found, own.values(), adapter, options)
         placed += zip(_positions([(e.source, e.origin) for e in found], own), found, strict=True)
     placed.sort(key=lambda pair: pair[0])
     kept = of_models([evidence for _, evidence in placed], [options.model] if options.model else [])
     return [_with_reading(_checked(evidence), options) for evidence in kept]
+
+
+def _with_unread(
+    found: Sequence[SiteEvidence], sources: Iterable[Source], adapter: Adapter, options: Options
+) -> Sequence[SiteEvidence]:
+    if not (folders := [source for source in sources if source.is_folder]):
+        return found
+    first, *rest = found
+    said = "\n".join((*first.notes, *(each.source for each in found)))
+    notes = [note for folder in folders for note in unread_in(folder, adapter, options, said)]
+    return [replace(first, notes=(*first.notes, *notes)), *rest]
 
 
 def read_data(claimed: dict[Adapter, dict[int, Source]], options: Options) -> list[FitInput]:

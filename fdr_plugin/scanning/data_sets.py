@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..io.source import Source, as_text, plain_name
 from ..options import Options
 from ..pipeline.file_names import role_of, without_endings
-from ..pipeline.unread import adapter_of, listing, some_names
+from ..pipeline.folder_contents import adapter_of, listing, some_names
 from .entries import UNUSED, Kind, Unused, by_kind
 from .task import Task
 from .tree_files import stems_of_tree, tree_rank

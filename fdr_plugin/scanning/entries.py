@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..io.source import Source, plain_name
 from ..options import Options
 from ..pipeline.file_names import Role, declared, role_of
-from ..pipeline.unread import adapter_of, some_names
+from ..pipeline.folder_contents import adapter_of, some_names
 from .tree_files import BY_PRODUCTS, tree_rank
 
 Kind = Role | Literal["by-product", "empty", "other"]
@@ -81,8 +81,11 @@ def _by_content(path: Path, role: Role | None, options: Options) -> Kind:
     if adapter := adapter_of(source, options):
         if adapter.read_data and not adapter.endings:
             return "alignment"
+        if adapter.priority >= 0:
+            return "result"
         # Adapters of low priority, such as that for tables, take nearly any text.
-        return "result" if adapter.priority >= 0 else "table"
+        with suppress(InputError):
+            return "table" if role or adapter.read([source], options) else "other"
     if role == "result" and plain_name(path.name).endswith(".json") and not _is_json(source):
         return "result"
     return "tree" if _is_tree(source) else "other"

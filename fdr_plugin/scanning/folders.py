@@ -13,9 +13,10 @@ from ..io.source import Source, plain_name
 from ..options import Options
 from ..output.scan_folder import OWN_FILES, STORE
 from ..pipeline.file_names import declared, role_of
-from ..pipeline.unread import adapter_of, listing
+from ..pipeline.folder_contents import adapter_of, listing
 from .data_sets import fits_in, gene_of_alignment
 from .entries import UNUSED, Kind, Unused, by_kind, kind_of
+from .result_files import holds_results, is_sound_result, of_model
 from .table_genes import split_by_gene
 from .task import Task, gene_in_study, without_model
 
@@ -27,7 +28,7 @@ def tasks_in(root: Path, options: Options, out: Path, *, fit: bool) -> tuple[lis
     """The genes, and notes. Results are read if there are any; else alignments are fitted."""
     files, folders = _inputs_in(root, options, out)
     kinds, unused = by_kind(files, options), Unused(root)
-    runs = [] if fit else [folder for folder in folders if _holds_results(folder, options)]
+    runs = [] if fit else [folder for folder in folders if holds_results(folder, options)]
     of_one_run = [
         file for file in kinds["result"] if plain_name(file.name) in declared("run_files")
     ]
@@ -76,70 +77,11 @@ def _without(paths: list[Path], others: Iterable[Path]) -> list[Path]:
     return [path for path in paths if path not in dropped]
 
 
-def _holds_results(folder: Path, options: Options) -> bool:
-    with suppress(OSError):
-        files, _ = listing(folder)
-        # Looking at names first spares a large study from being read twice.
-        named = (file for file in files if role_of(f"_.{file.name}") == "result")
-        if any(kind_of(file, options) == "result" for file in named):
-            return True
-        return _is_sound_result(folder, options)
-    return True  # Reading it will name the cause.
-
-
 def _reads_results(results: list[Path], kinds: dict[Kind, list[Path]], options: Options) -> bool:
     """Files that are only named like results give way to alignments and tables."""
     if not (kinds["alignment"] or kinds["table"]):
         return bool(results)
-    return any(_is_sound_result(path, options) for path in results)
-
-
-def _is_sound_result(path: Path, options: Options) -> bool:
-    with suppress(OSError):
-        return any(_is_result(source, options) for source in sources_in(path, options))
-    return False
-
-
-def sources_in(path: Path, options: Options) -> list[Source]:
-    """A gene's folder may hold a run, result files, or folders of runs."""
-    source = Source.of(path)
-    if not source.is_folder:
-        return [source]
-    with os.scandir(path) as entries:
-        if not any(entry.is_dir() or _is_document(entry.name) for entry in entries):
-            return [source]
-    files, folders = listing(path)
-    documents = [file for file in files if _is_document(file.name)]
-    reader = adapter_of(source, options)
-    if reader and reader.run_files and not reader.endings and not documents:
-        return [source]
-    is_run = any(plain_name(file.name) in declared("run_files") for file in files)
-    inside = map(Source.of, (*_of_model(documents, options), *folders))
-    found = [each for each in inside if _is_result(each, options)]
-    if (is_run or not documents) and _is_result(source, options):
-        found.insert(0, source)
-    return found or [source]
-
-
-def _is_document(name: str) -> bool:
-    """Whether the name is of a result that stands alone, and not as part of a run's folder."""
-    alone = (a for a in registry.adapters() if a.priority >= 0 and not a.run_files)
-    return any(f".{ending}" in name.lower() for adapter in alone for ending in adapter.endings)
-
-
-def _is_result(source: Source, options: Options) -> bool:
-    # Other adapters of low priority, such as that for tables, take nearly any text.
-    adapter = adapter_of(source, options)
-    return bool(adapter and (adapter.run_files or adapter.priority >= 0))
-
-
-def _of_model(paths: list[Path], options: Options) -> list[Path]:
-    """Where a name says --model, files named after other analyses need not even be sound."""
-    tags = {path: set(path.name.lower().split(".")[1:]) & set(declared("tags")) for path in paths}
-    wanted = (options.model or "").lower()
-    if not any(wanted in own for own in tags.values()):
-        return paths
-    return [path for path, own in tags.items() if wanted in own or not own]
+    return any(is_sound_result(path, options) for path in results)
 
 
 def _by_gene(paths: Iterable[Path], rename: Callable[[str], str] = str) -> _ByGene:
@@ -169,7 +111,7 @@ def _readings(
         found = joined
     tasks = []
     for gene, paths in found.items():
-        wanted = _of_model(paths, options)
+        wanted = of_model(paths, options)
         unused.add(f"other analyses than --model {options.model}", _without(paths, wanted))
         tasks.append(Task(gene=gene, root=root, results=tuple(wanted)))
     for gene, path in waiting.items():

@@ -11,33 +11,11 @@ from ..io.source import Source, as_text
 from ..io.workbook import table_text
 from ..options import Options
 from ..pipeline.file_names import declared
-from ..pipeline.unread import some_names
+from ..pipeline.folder_contents import some_names
 from .data_sets import gene_of_alignment
 from .entries import kind_of
+from .manifest_rows import Header, find_header, read_rows
 from .task import Task, gene_in_study
-
-_SPELLINGS = {
-    "gene": ("gene", "name", "id", "geneid", "genename"),
-    "alignment": ("alignment", "fasta", "msa", "seqfile", "aln", "codonalignment"),
-    "tree": ("tree", "newick", "nwk", "genetree", "phylogeny"),
-    "result": ("result", "results", "run", "folder", "json", "codeml", "hyphy"),
-    "null": ("null",),
-    "input": ("input", "path", "file"),
-}
-_COLUMNS = {spelling: name for name, known in _SPELLINGS.items() for spelling in known}
-_DELIMITERS = "\t,; "
-_HEADER_WITHIN = 20
-
-
-@dataclass(frozen=True)
-class _Header:
-    n_lines: int
-    """Before the rows."""
-    headings: list[str]
-    columns: list[str]
-    """What each heading means; empty where it is not known."""
-    delimiter: str
-
 
 def root_of(manifest: Source) -> Path:
     return manifest.path.absolute().parent.resolve() if manifest.path else Path.cwd()
@@ -56,8 +34,8 @@ def tasks_of(manifest: Source, options: Options) -> tuple[list[Task], list[str]]
     """The genes, and notes."""
     root, lines = root_of(manifest), table_text(manifest).split("\n")
     try:
-        header = _header(manifest, lines, root, options.gene_column)
-        rows, comments = _rows(manifest, lines, header)
+        header = find_header(manifest, lines, root, options.gene_column)
+        rows, comments = read_rows(manifest, lines, header)
     except csv.Error as error:
         raise InputError(f"{manifest.name}: is not a table ({error}); check its quotes") from error
     notes = _column_notes(manifest, header, list(rows.values()), options)
@@ -91,78 +69,8 @@ def _tasks(manifest: Source, rows: dict[int, dict[str, str]], options: Options) 
     return tasks
 
 
-def _rows(
-    manifest: Source, lines: list[str], header: _Header
-) -> tuple[dict[int, list[str]], list[str]]:
-    """The cells by line, and the numbers of the lines that are comments."""
-    body = dict(
-        enumerate((line.strip(" ") for line in lines[header.n_lines :]), header.n_lines + 1)
-    )
-    comments = [number for number, line in body.items() if _is_comment(line, header)]
-    body |= dict.fromkeys(comments, "")
-    text = (line + "\n" for line in body.values())
-    reader, rows = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True), {}
-    for row in reader:
-        cells, number = [cell.strip() for cell in row], header.n_lines + reader.line_num
-        if any("\n" in cell for name, cell in zip(header.columns, cells, strict=False) if name):
-            raise InputError(
-                f"{manifest.name}, line {number}: a name runs over several lines; close its quotes"
-            )
-        if any(cells[len(header.columns) :]):
-            raise InputError(
-                f"{manifest.name}, line {number}: has more cells than the header; "
-                "put quotes around a name that holds the separator"
-            )
-        if any(cells):
-            rows[number] = cells
-    return rows, list(map(str, comments))
-
-
-def _is_comment(line: str, header: _Header) -> bool:
-    """A gene's name may start with #, as in `#1 clone`."""
-    if not line.lstrip().startswith(("#", "```")):
-        return False
-    is_row = header.columns[0] in ("gene", "") and line.partition(header.delimiter)[2].strip()
-    return not (is_row and re.match(r"#[^\s#]", line))
-
-
-def _header(manifest: Source, lines: list[str], root: Path, gene_column: str | None) -> _Header:
-    first = next((line.strip() for line in lines if line.strip() and line[0] != "#"), "")
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
-        delimiter = next((each for each in _DELIMITERS if each in line.strip(" ")), "\t")
-        cells = next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True), [])
-        names = [_column(cell) for cell in cells]
-        is_title = delimiter == " " and not all(names)
-        if {"alignment", "result", "input"}.intersection(names) and not is_title:
-            if gene_column:
-                names = _with_gene_column(manifest, cells, names, gene_column)
-            if len(set(filter(None, names))) < sum(map(bool, names)):
-                raise InputError(
-                    f"{manifest.name}, line {number}: two columns mean the same; keep one each "
-                    "of gene, alignment, tree, result and null"
-                )
-            return _Header(number, [cell.strip() for cell in cells], names, delimiter)
-    if first and os.path.exists(root / first):  # noqa: PTH110 (Path raises on a long name)
-        return _Header(0, ["input"], ["input"], "\t")
-    raise InputError(
-        f"{manifest.name}: is neither a folder of genes nor a manifest, whose header has the "
-        "columns gene, and alignment or result; for one gene use `fit` or `select`"
-    )
-
-
-def _with_gene_column(
-    manifest: Source, headings: list[str], columns: list[str], wanted: str
-) -> list[str]:
-    folded = [heading.strip().casefold() for heading in headings]
-    if wanted.strip().casefold() not in folded:
-        raise InputError(f"{manifest.name}: has no column {wanted!r} for --gene-column")
-    columns = ["" if column == "gene" else column for column in columns]
-    columns[folded.index(wanted.strip().casefold())] = "gene"
-    return columns
-
-
 def _column_notes(
-    manifest: Source, header: _Header, rows: list[list[str]], options: Options
+    manifest: Source, header: Header, rows: list[list[str]], options: Options
 ) -> list[str]:
     notes, unknown = [], []
     for at, (heading, column) in enumerate(zip(header.headings, header.columns, strict=True)):
@@ -189,11 +97,6 @@ def _column_notes(
 
 def _path(root: Path, cell: str) -> Path:
     return root / os.path.expanduser(cell.replace("\\", "/"))  # noqa: PTH111 (Path raises)
-
-
-def _column(heading: str) -> str:
-    word = re.sub(r"[\W_]", "", heading.lower())
-    return _COLUMNS.get(word) or _COLUMNS.get(re.sub("(file|path)$", "", word), "")
 
 
 def _task(row: dict[str, str], root: Path, options: Options) -> Task:

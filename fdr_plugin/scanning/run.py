@@ -13,7 +13,7 @@ from ..io.files import check_destination
 from ..io.source import Source, as_text
 from ..options import Options
 from ..output.scan_folder import GENES, OWN_FILES, SITES
-from ..pipeline.unread import adapter_of
+from ..pipeline.folder_contents import adapter_of
 from ..pipeline.unused_options import refuse, unused_by_input, unused_by_method
 from .dispatch import Dispatch, open_executor
 from .folders import tasks_in

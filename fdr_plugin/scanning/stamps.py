@@ -18,7 +18,7 @@ from ..io.json import dumps
 from ..options import Options, RuleOptions
 from ..phylo.tree import Tree
 from ..pipeline.file_names import declared
-from ..pipeline.unread import listing
+from ..pipeline.folder_contents import listing
 from .task import Task
 
 _PRESENTATION = ("cli", "output")

@@ -15,7 +15,7 @@ from ..evidence.decision import Decision
 from ..evidence.sites import SiteEvidence
 from ..options import Options
 from ..pipeline.stages import select_sites
-from ..pipeline.unread import some_names
+from ..pipeline.folder_contents import some_names
 from ..selection.family import family_size
 from ..selection.level import within_level
 from ..selection.method import DEFAULT_METHOD, Method

@@ -23,7 +23,7 @@ from ..pipeline.stages import completed, read_fits, select_sites
 from ..posterior.stage import study_summary
 from ..selection.level import within_level
 from ..selection.site_list import SiteList
-from .folders import sources_in
+from .result_files import sources_in
 from .stamps import file_states, runs_with_the_fit, stamp_of
 from .store import Record, record_of
 from .task import Task

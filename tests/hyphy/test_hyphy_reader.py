@@ -143,7 +143,9 @@ def test_every_result_in_a_folder_is_read_or_named(fel, fubar, save, tmp_path):
     assert [each.evidence.model for each in select(tmp_path)] == ["FEL", "FUBAR"]
     [chosen] = select(tmp_path, model="fel")
     notes = " ".join(chosen.notes)
-    assert all(name in notes for name in ("a.FUBAR.json", "a.BUSTED.json", "sites.csv"))
+    assert all(
+        name in notes for name in ("a.FUBAR.json", "a.BUSTED.json", "sites.csv", "other.json")
+    )
 
 
 def test_resampled_p_values_keep_their_floor(fel, save):

@@ -7,6 +7,7 @@ import sys
 import pytest
 from Bio import Align, AlignIO, SeqIO
 
+from fdr_plugin import fit
 from fdr_plugin.errors import InputError
 from fdr_plugin.io.source import Source
 from fdr_plugin.phylo.alignment_files import load_alignment, read_alignments
@@ -170,6 +171,12 @@ def test_biopython_records(gather):
     records = gather(SeqIO.parse(io.StringIO(FASTA), "fasta"))
     assert looks_like_alignment(Source.of(records))
     assert load_alignment(records).sequences == ROWS
+
+
+def test_a_list_of_records_is_one_gene(saved):
+    records = SeqIO.parse(io.StringIO(FASTA), "fasta")
+    [expected], [found] = (fit(given, posterior="neb") for given in (saved(FASTA), records))
+    assert found.evidence.lnL == expected.evidence.lnL
 
 
 @pytest.mark.parametrize(

@@ -163,7 +163,7 @@ def test_one_odd_file_is_asked_about(study, out):
 @pytest.mark.parametrize("given", ["sites.csv", ""])
 def test_the_genes_of_one_table_are_a_study(written, out, given):
     rows = "heron,1,0.001\nheron,2,0.6\notter,1,0.7\notter,2,0.03\n"
-    folder = written({"sites.csv": "Host,Site,MEME p\n" + rows})
+    folder = written({"sites.csv": "Host,Site,MEME p\n" + rows, "README.md": "site,depth\n1,20\n"})
     result = scan(folder / given, out=out, gene_column="Host")
     assert result.genes["gene"] == ["heron", "otter"]
     assert result.sites("otter")["q_value"] == pytest.approx([0.7, 0.06])
