@@ -1,6 +1,6 @@
 """Puts the data, the style and the scripts into one page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -12,17 +12,27 @@ from .citations import cited_in
 from .headers import HEADERS
 from .options import options_in_force
 
-_FIRST_COLUMNS = ("site", "source_site", "residue", "amino_acid")
+_FIRST_COLUMNS = (
+    *("site", "source_site", "residue", "amino_acid"),
+    *("posterior", "p_value", "q_value", "selected", "local_fdr"),
+    *("mean_omega", "synonymous_rate", "nonsynonymous_rate"),
+)
 # Each uses only those before it while it loads.
 _SCRIPTS = (
     *("elements", "words", "lists", "address"),
     *("export", "filter", "table", "tables"),
-    *("panel", "plots", "tree", "parsimony", "site", "fit", "report"),
+    *("panel", "screening", "plots", "tree", "parsimony", "site", "fit", "report"),
 )
 
 
 def render_page(
-    *, subject: str, lead: str, methods: str, data: Mapping[str, Any], provenance: Mapping[str, Any]
+    *,
+    subject: str,
+    lead: str,
+    methods: str,
+    data: Mapping[str, Any],
+    provenance: Mapping[str, Any],
+    model_tables: Sequence[tuple[str, list[list[str]]]] = (),
 ) -> str:
     """`data` has the levels, the columns of the table of `genes`, and one of `fits` a row."""
     folder = files(__package__)
@@ -35,6 +45,7 @@ def render_page(
         methods=methods,
         references=cited_in(methods),
         provenance=provenance,
+        model_tables=model_tables,
         options=options_in_force(provenance.get("options", {})),
         # Inside a script element, only "<" can end the JSON early.
         data=dumps({**data, "headers": HEADERS, "reach": REACH}).replace("<", "\\u003c"),
@@ -44,7 +55,7 @@ def render_page(
 
 
 def telling_columns(table: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
-    """Without those that are empty or repeat `site`, and with a site's names first."""
+    """Without those that are empty or repeat `site`, and with the main ones first."""
     repeats = table.get("site") == table.get("source_site")
     return {
         name: table[name]
