@@ -18,8 +18,8 @@ from ..evidence.sites import SiteEvidence
 from ..hookspecs import Adapter
 from ..io.source import Source
 from ..options import Options
-from .memory import IN_MEMORY
 from .folder_contents import unread_in
+from .memory import IN_MEMORY
 
 if TYPE_CHECKING:
     from ..codon.fitted import FittedModel

@@ -40,7 +40,9 @@ def unread_in(source: Source, reader: Adapter, options: Options, said: str) -> l
     if not (source.path and source.is_folder):
         return []
     files, folders = listing(source.path)
-    unread = [file for file in files if _may_be_a_result(file.name, reader) and str(file) not in said]
+    unread = [
+        file for file in files if _may_be_a_result(file.name, reader) and str(file) not in said
+    ]
     if reader.run_files:  # A run has many files, and its adapter accounts for its own.
         others = {file: adapter_of(Source.of(file), options) for file in unread}
         unread = [f for f, a in others.items() if a and a.endings and a.read is not reader.read]

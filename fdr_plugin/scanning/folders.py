@@ -1,21 +1,18 @@
 """Finds the genes in a folder."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 
-from .. import registry
 from ..errors import InputError
 from ..io.source import Source, plain_name
 from ..options import Options
 from ..output.scan_folder import OWN_FILES, STORE
-from ..pipeline.file_names import declared, role_of
+from ..pipeline.file_names import declared
 from ..pipeline.folder_contents import adapter_of, listing
 from .data_sets import fits_in, gene_of_alignment
-from .entries import UNUSED, Kind, Unused, by_kind, kind_of
+from .entries import UNUSED, Kind, Unused, by_kind
 from .result_files import holds_results, is_sound_result, of_model
 from .table_genes import split_by_gene
 from .task import Task, gene_in_study, without_model

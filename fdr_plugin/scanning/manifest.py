@@ -2,8 +2,6 @@
 
 import csv
 import os
-import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
@@ -16,6 +14,7 @@ from .data_sets import gene_of_alignment
 from .entries import kind_of
 from .manifest_rows import Header, find_header, read_rows
 from .task import Task, gene_in_study
+
 
 def root_of(manifest: Source) -> Path:
     return manifest.path.absolute().parent.resolve() if manifest.path else Path.cwd()

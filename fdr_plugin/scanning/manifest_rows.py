@@ -105,5 +105,3 @@ def _with_gene_column(
 def _column(heading: str) -> str:
     word = re.sub(r"[\W_]", "", heading.lower())
     return _COLUMNS.get(word) or _COLUMNS.get(re.sub("(file|path)$", "", word), "")
-
-

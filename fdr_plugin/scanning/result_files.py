@@ -69,5 +69,3 @@ def _is_result(source: Source, options: Options) -> bool:
     # Other adapters of low priority, such as that for tables, take nearly any text.
     adapter = adapter_of(source, options)
     return bool(adapter and (adapter.run_files or adapter.priority >= 0))
-
-

@@ -14,8 +14,8 @@ from ..errors import InputError
 from ..evidence.decision import Decision
 from ..evidence.sites import SiteEvidence
 from ..options import Options
-from ..pipeline.stages import select_sites
 from ..pipeline.folder_contents import some_names
+from ..pipeline.stages import select_sites
 from ..selection.family import family_size
 from ..selection.level import within_level
 from ..selection.method import DEFAULT_METHOD, Method
