@@ -8,6 +8,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from .alignment import CodonAlignment
 from .frequencies import CodonFrequencies
+from .kernel.plan import Plan
 from .likelihood import Likelihood
 from .mixture import Mixture, SiteClasses, mix
 from .rates import RateMatrix
@@ -48,6 +49,10 @@ class FittedModel:
         by_site, _ = mix(self.site_log_likelihoods(self.mixture.classes), self.mixture.weights)
         return float(by_site.sum())
 
+    @cached_property
+    def _plan(self) -> Plan:
+        return Plan(self.data, self.topology)
+
     def with_every_column(self) -> CodonAlignment:
         """The data, with gaps in the columns that were dropped."""
         symbols = np.full((len(self.data.names), self.sites[-1]), self.data.gap)
@@ -58,5 +63,6 @@ class FittedModel:
         self, classes: SiteClasses, data: CodonAlignment | None = None
     ) -> Floats:
         """Classes x sites, with kappa, frequencies and synonymous lengths held as fitted."""
-        likelihood = Likelihood(data or self.data, self.topology, self.rates)
+        plan = None if data else self._plan
+        likelihood = Likelihood(data or self.data, self.topology, self.rates, plan=plan)
         return likelihood.by_class(self.kappa, classes, self.times)[:, likelihood.pattern_of_site]

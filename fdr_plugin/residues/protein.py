@@ -1,6 +1,5 @@
 """A codon alignment read as amino acids."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +37,7 @@ class Protein:
     def describe(self, sites: Ints) -> dict[str, list[Any]]:
         """Each site's share of gaps, its amino acids and the artefact that it may be."""
         shares = self.missing[:, sites - 1].mean(axis=0).tolist()
-        counts = [_counted(column) for column in self.letters[:, sites - 1].T.tolist()]
+        counts = _counted(self.letters[:, sites - 1])
         return {
             "gap_share": shares,
             "artefact": list(map(_artefact, shares, counts)),
@@ -72,9 +71,18 @@ def _letter(spelling: str, possible: set[str]) -> str:
     return possible.pop() if len(possible) == 1 else UNKNOWN
 
 
-def _counted(column: list[str]) -> list[tuple[str, int]]:
-    counts = Counter(letter for letter in column if letter not in (GAP, UNKNOWN))
-    return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+def _counted(letters: NDArray[np.str_]) -> list[list[tuple[str, int]]]:
+    """Each column's amino acids, the commonest first."""
+    n_columns = letters.shape[1]
+    cells = np.ascontiguousarray(letters).view(np.uint32) + 128 * np.arange(n_columns)
+    counts = np.bincount(cells.ravel(), minlength=128 * n_columns).reshape(n_columns, 128)
+    counts[:, [ord(GAP), ord(UNKNOWN)]] = 0
+    columns, codes = np.nonzero(counts)
+    found: list[list[tuple[str, int]]] = [[] for _ in range(n_columns)]
+    rows = np.c_[columns, codes, counts[columns, codes]]
+    for column, code, count in rows[np.argsort(-rows[:, 2], kind="stable")].tolist():
+        found[column].append((chr(code), count))
+    return found
 
 
 def _artefact(gap_share: float, counts: list[tuple[str, int]]) -> str | None:

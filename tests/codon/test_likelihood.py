@@ -82,7 +82,8 @@ def test_transition_matrices_hold_from_tiny_to_saturated_branches(omega):
 
 def surface_of(name, taxa, *, fixed):
     fitted = model_at(name, *gene_with_gaps(taxa, codons=25))
-    problem = Problem(Likelihood(fitted.data, fitted.topology, fitted.rates), fixed, fixed)
+    likelihood = Likelihood(fitted.data, fitted.topology, fitted.rates)
+    problem = Problem(likelihood, likelihood, fixed, fixed)
     model = MODELS[name]
     point = Point(model, fitted.topology.lengths + 0.01, 2.5, model.values(VALUES))
     surface = Surface(problem, point)

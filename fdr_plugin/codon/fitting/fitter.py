@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ...core.gene_test import GeneTest, likelihood_ratio_test
 from ..alignment import CodonAlignment
 from ..fitted import FittedModel
@@ -34,8 +36,9 @@ class Fitter:
         fix_lengths: bool = False,
     ) -> None:
         self._data, self._topology, self._frequencies = data, topology, frequencies
-        likelihood = Likelihood(data, topology, RateMatrix(data.code, frequencies))
-        self._problem = Problem(likelihood, fix_lengths, kappa is not None)
+        exact = Likelihood(data, topology, RateMatrix(data.code, frequencies))
+        single = Likelihood(data, topology, exact.rates, np.float32, exact.kernel.plan)
+        self._problem = Problem(single, exact, fix_lengths, kappa is not None)
         self._first = first_estimates(
             self._problem, topology.lengths, 2.0 if kappa is None else kappa
         )

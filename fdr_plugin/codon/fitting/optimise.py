@@ -62,10 +62,12 @@ def maximise(
     precondition_at: Callable[[Floats], Preconditioner],
     tolerance: float,
     to_beat: float,
+    noise: float = 0,
 ) -> tuple[Floats, float]:
     """Climb until both the last gain and the predicted one are within the tolerance.
 
-    A climb that levels off below `to_beat` is given up.
+    A climb that levels off below `to_beat` is given up. A gain within the values' relative `noise`
+    is taken from the gradients, which single precision gets far more exactly.
     """
     point = start
     value, gradient = objective(point)
@@ -85,7 +87,9 @@ def maximise(
         length = min(1.0, _LONGEST_STEP / np.abs(direction).max())
         for _ in range(_MOST_BACKTRACKS):
             new_value, new_gradient = objective(point + length * direction)
-            gain = new_value - value
+            gain, by_slopes = new_value - value, length * (slope + direction @ new_gradient) / 2
+            if abs(gain - by_slopes) < noise * abs(value):
+                gain = by_slopes
             if gain > 1e-4 * length * slope:
                 break
             parabola = 0.5 * length * slope / (length * slope - gain)
@@ -119,12 +123,11 @@ def _direction(
     return direction
 
 
-def site_scores(by_pattern: Callable[[Floats], Floats], angles: Floats) -> tuple[Floats, Floats]:
-    """Each pattern's log-likelihood and, roughly, its slope by each angle."""
-    step = 1e-6
+def site_scores(by_pattern: Callable[[Floats], Floats], angles: Floats, step: float) -> Floats:
+    """Roughly, the slope of each pattern's log-likelihood by each angle."""
     here = by_pattern(angles)
     moved = [by_pattern(angles + step * unit) for unit in np.eye(len(angles))]
-    return here, (np.array(moved) - here) / step
+    return (np.array(moved) - here) / step
 
 
 def inverse_information(scores: Floats, counts: Floats, angles: Floats) -> Floats:

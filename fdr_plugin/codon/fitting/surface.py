@@ -1,5 +1,6 @@
 """The log-likelihood of one model as a function of its free parameters, and its maximum."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +20,10 @@ from .optimise import (
 
 LENGTH = Parameter("length", 1e-9, 50)
 KAPPA = Parameter("kappa", 1e-4, 999, logarithmic=True)
+
+# Of single precision: its error in lnL, relative to lnL, and a difference that it can resolve.
+_NOISE = 1e-6
+_SCORE_STEP = 2e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +48,8 @@ class Point:
 @dataclass(frozen=True, eq=False)
 class Problem:
     likelihood: Likelihood
+    """Climbed on, and so in single precision wherever that agrees with `exact`."""
+    exact: Likelihood
     fixed_lengths: bool
     fixed_kappa: bool
 
@@ -59,7 +66,8 @@ class Problem:
         return self.likelihood.by_pattern(point.kappa, point.mixture, self.times(point))
 
     def evaluated(self, point: Point) -> Point:
-        return replace(point, lnL=float(self.by_pattern(point) @ self.likelihood.pattern_counts))
+        by_pattern = self.exact.by_pattern(point.kappa, point.mixture, self.times(point))
+        return replace(point, lnL=float(by_pattern @ self.exact.pattern_counts))
 
 
 class Surface:
@@ -129,8 +137,10 @@ class Surface:
         pulls = angles[branches:]
         if branches:
             axes, pulls = np.vstack([axes, stretch]), np.r_[pulls, np.pi / 4]
-        _, scores = site_scores(
-            lambda move: problem.by_pattern(self.point(angles + move @ axes)), np.zeros(len(axes))
+        scores = site_scores(
+            lambda move: problem.by_pattern(self.point(angles + move @ axes)),
+            np.zeros(len(axes)),
+            _SCORE_STEP,
         )
         inverse = inverse_information(scores, problem.likelihood.pattern_counts, pulls)
         variance = 1 / (BRANCH_CURVATURE * problem.n_sites * LENGTH.high)
@@ -159,11 +169,17 @@ def climb(problem: Problem, start: Point, tolerance: float, to_beat: float) -> P
     while True:
         surface = Surface(problem, start)
         angles, lnL = maximise(
-            surface, surface.angles(start), surface.preconditioner, tolerance, to_beat
+            surface, surface.angles(start), surface.preconditioner, tolerance, to_beat, _NOISE
         )
-        gained = lnL - best.lnL
+        peak = problem.evaluated(surface.point(angles))
+        # Changes across a branch of next to no length can be too unlikely for single precision.
+        if problem.likelihood is not problem.exact and not math.isclose(
+            lnL, peak.lnL, rel_tol=_NOISE, abs_tol=1e-4
+        ):
+            return climb(replace(problem, likelihood=problem.exact), start, tolerance, to_beat)
+        gained = peak.lnL - best.lnL
         if gained > 0:
-            best = replace(surface.point(angles), lnL=lnL)
+            best = peak
         # An angle has no slope at zero, so a branch can rest there although it wants to grow.
         stuck = (best.lengths < least) & (surface.by_lengths > 0.05 * problem.n_sites)
         if problem.fixed_lengths or gained < tolerance or not stuck.any():

@@ -71,8 +71,8 @@ class Surrogate:
         scale = Angles(start.model.parameters)
         angles, best = scale.of(start.values), replace(start, lnL=self.height(start))
         for _ in range(_STEPS):
-            _, scores = site_scores(
-                lambda moved: self.by_pattern(start.model, scale.values(moved)), angles
+            scores = site_scores(
+                lambda moved: self.by_pattern(start.model, scale.values(moved)), angles, 1e-6
             )
             step = inverse_information(scores, self._counts, angles) @ (scores @ self._counts)
             step *= min(1, 0.2 / (np.abs(step).max() + 1e-300))
