@@ -19,7 +19,6 @@ SITES = "sites.tsv"
 GENES = "genes.tsv"
 SUMMARY = "scan.json"
 STORE = "store.sqlite"
-LOCK = ".lock"
 
 OWN_FILES = (SITES, GENES, SUMMARY, STORE)
 
@@ -38,6 +37,8 @@ class ScanFolder:
     assumes: list[str]
     steps: list[Step]
     """Those of any gene."""
+    setup: list[str] = field(default_factory=list)
+    """Sentences on the genes' genetic codes, foregrounds and tested branches."""
     notes: list[str]
     cautions: list[str] = field(default_factory=list)
     masked: dict[str, list[Mask]] = field(default_factory=dict)

@@ -20,23 +20,6 @@ RUNS = Path(__file__).parents[1] / "codeml" / "runs"
 FUBAR, FEL = EXAMPLES / "hyphy/gene.fasta.FUBAR.json.gz", EXAMPLES / "hyphy/gene.fasta.FEL.json"
 
 
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def study(tmp_path):
-    def make(entries):
-        for name, source in entries.items():
-            path = tmp_path / "study" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            (shutil.copytree if source.is_dir() else shutil.copy)(source, path)
-        return tmp_path / "study"
-
-    return make
-
-
 def test_alignments_share_a_prior(alignments, out, cli, table):
     (alignments / "short.fasta").write_text(">a\nATGA\n>b\nATG\n")
     run = cli("scan", alignments, "--out", out, "--alpha", 0.2, "--sites", "3-30")
@@ -80,6 +63,8 @@ def test_only_what_changed_is_fitted_again(alignments, out):
 
 
 def test_a_species_tree_is_pruned_and_watched(alignments, out):
+    for own in alignments.glob("*.nwk"):
+        own.unlink()
     tree = alignments / "species.nwk"
     tree.write_text("((t1,t2),(t3,other),(t4,t5));")
     result = scan(alignments, out=out, tree=tree, posterior="beb")
@@ -252,7 +237,7 @@ def test_a_bad_manifest_is_refused(tmp_path, out, text, message):
 
 def test_failures_are_counted_by_reason(study, out):
     folder = study({"a.json": FEL})
-    for name, text in {"b.json": "", "c.json": "", "d.json": "{}"}.items():
+    for name, text in {"b.json": "", "c.json": "", "d.json": "{ cut"}.items():
         (folder / name).write_text(text)
     assert [count for count, _ in scan(folder, out=out).failures_by_reason()] == [2, 1]
 

@@ -13,6 +13,7 @@ from ...selection.gate import is_blocked
 from ...selection.method import Method
 from ...selection.site_list import SiteList
 from ..masks import masked_sentence
+from .setup import setup_sentences
 
 _ANALYSES = {
     "FUBAR": "FUBAR (Murrell et al. 2013)",
@@ -43,6 +44,7 @@ def methods_paragraph(selection: SiteList) -> str:
     }
     sentences = [
         _source(evidence),
+        *setup_sentences([evidence]),
         *(text for step, text in STEPS.items() if step in evidence.steps),
         *evidence.details.get("methods", {}).get(kind, [values_sentence(kind)]),
         masked_sentence(evidence.masked),
@@ -63,7 +65,9 @@ def _source(evidence: SiteEvidence) -> str:
         )
     fit = evidence.fit_facts
     frequencies = f", with codon frequencies {fit['codon_freq']}" if fit.get("codon_freq") else ""
-    code = f", under NCBI genetic code {fit['code']}" if fit.get("code", 1) != 1 else ""
+    # A result from before 0.3.0 has the code only here.
+    is_unsaid = "code" not in evidence.details and fit.get("code", 1) != 1
+    code = f", under NCBI genetic code {fit['code']}" if is_unsaid else ""
     held = {"fixed_kappa": "κ", "fixed_lengths": "the branch lengths"}
     fixed = " and ".join(what for name, what in held.items() if fit.get(name))
     return (
