@@ -21,8 +21,12 @@ def one_core() -> Iterator[None]:
         _confined.reset(token)
 
 
+def is_worker() -> bool:
+    return _confined.get()
+
+
 def usable_cores() -> int:
-    if _confined.get():
+    if is_worker():
         return 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

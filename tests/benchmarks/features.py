@@ -23,13 +23,14 @@ from tests.benchmarks.timing import PROGRAM, cpu_time
 
 MOST_GROWTH = 15
 NATIVE = {"tree": "native.nwk"}
+BEB = {"posterior": "beb"}
 BOOTSTRAP = {"method": "bootstrap"}
 # Name: the command, its input and its options. OUT stands for a new folder.
 FEATURES = {
-    "read codeml folder": ("select", "codeml", {}),
-    "read codeml main file": ("select", "codeml/mlc", {}),
-    "read codeml, robust": ("select", "codeml", {"posterior": "robust"}),
-    "read codeml, residues": ("select", "codeml", {"reference": "t1"}),
+    "read codeml, robust": ("select", "codeml", {}),
+    "read codeml folder, BEB": ("select", "codeml", BEB),
+    "read codeml main file, BEB": ("select", "codeml/mlc", BEB),
+    "read codeml, residues": ("select", "codeml", BEB | {"reference": "t1"}),
     "read FUBAR, reported": ("select", "FUBAR.json", {"posterior": "reported"}),
     "read FUBAR, robust": ("select", "FUBAR.json", {}),
     **{f"read {name}": ("select", f"{name}.json", {}) for name in ("FEL", "MEME", "SLAC")},
@@ -44,10 +45,13 @@ FEATURES = {
         for method in ("bh", "by", "storey", "holm", "bonferroni", "kfwer")
     },
     "fit M2a, robust": ("fit", "native.fasta", NATIVE),
-    "fit M2a, BEB": ("fit", "native.fasta", NATIVE | {"posterior": "beb"}),
+    "fit M2a, BEB": ("fit", "native.fasta", NATIVE | BEB),
+    "fit with no tree": ("fit", "native.fasta", {}),
     "fit M8, BEB": ("fit", "native.fasta", NATIVE | {"model": "M8", "posterior": "beb"}),
     "fit M3, NEB": ("fit", "native.fasta", NATIVE | {"model": "M3", "posterior": "neb"}),
     "fit bsA": ("fit", "marked.fasta", {"tree": "marked.nwk", "model": "bsA"}),
+    "fit episodic": ("fit", "marked.fasta", {"tree": "marked.nwk", "model": "episodic"}),
+    "compare": ("compare", ["codeml", "FUBAR.json"], {}),
     "bootstrap NEB": ("select", "fit.json", BOOTSTRAP | {"posterior": "neb"}),
     "bootstrap BEB, 10": ("select", "fit.json", BOOTSTRAP | {"posterior": "beb", "replicates": 10}),
     "bootstrap robust, 10": ("select", "fit.json", BOOTSTRAP | {"replicates": 10}),
@@ -57,8 +61,8 @@ FEATURES = {
         BOOTSTRAP | {"posterior": "neb", "replicates": 2, "refit": True},
     ),
     "scan alignments": ("scan", "genes", {"out": "OUT", "jobs": 1}),
-    "scan codeml runs": ("scan", "runs", {"out": "OUT", "jobs": 1}),
-    "scan report": ("scan", "runs", {"out": "OUT", "jobs": 1, "report": "OUT/report.html"}),
+    "scan codeml runs": ("scan", "runs", BEB | {"out": "OUT", "jobs": 1}),
+    "scan report": ("scan", "runs", BEB | {"out": "OUT", "jobs": 1, "report": "OUT/report.html"}),
     "write TSV": ("select", "fit.json", {"output": "OUT/sites.tsv"}),
     "write JSON": ("select", "fit.json", {"output": "OUT/sites.json"}),
     "write HyPhy JSON": ("select", "FUBAR.json", {"output": "OUT/out.json", "format": "hyphy"}),
@@ -71,7 +75,7 @@ FEATURES = {
 
 
 def by_command_line(command, given, options):
-    words = [PROGRAM, command, given]
+    words = [PROGRAM, command, *([given] if isinstance(given, str) else given)]
     for name, value in options.items():
         words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
     subprocess.run(words, check=True, capture_output=True)

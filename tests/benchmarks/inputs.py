@@ -44,14 +44,14 @@ def _gene(scenario, taxa, codons, number=0):
     )
 
 
-def _write(gene, stem):
+def write_gene(gene, stem):
     stem.with_suffix(".fasta").write_text(gene.fasta)
     stem.with_suffix(".nwk").write_text(gene.newick)
 
 
 def _alignments(folder, size):
-    _write(_gene("w4", size.taxa, size.codons), folder / "native")
-    _write(_gene("branch-site", size.taxa, size.codons), folder / "marked")
+    write_gene(_gene("w4", size.taxa, size.codons), folder / "native")
+    write_gene(_gene("branch-site", size.taxa, size.codons), folder / "marked")
     fdr_plugin.fit(folder / "native.fasta", tree=folder / "native.nwk").write(folder / "fit.json")
 
 
@@ -73,9 +73,6 @@ def lengthened(document, codons):
     tables = content if isinstance(content["0"], list) else content["0"]["by-site"]
     for name, rows in tables.items():
         tables[name] = [rows[site % len(rows)] for site in range(codons)]
-    if posteriors := document.get("posterior", {}).get("0"):
-        count = len(posteriors)
-        document["posterior"]["0"] = {str(n): posteriors[str(n % count)] for n in range(codons)}
     document["data partitions"]["0"]["coverage"] = [list(range(codons))]
     document["input"]["number of sites"] = codons
     return document
@@ -93,7 +90,7 @@ def _tables(folder, size):
 def _studies(folder, size):
     (folder / "genes").mkdir()
     for number in range(size.genes):
-        _write(_gene("w4", 6, 100, number), folder / "genes" / f"g{number}")
+        write_gene(_gene("w4", 6, 100, number), folder / "genes" / f"g{number}")
     # The small run stands for every gene, so that only their number grows.
     run = prepare(folder.parent, SIZES[0]) if size != SIZES[0] else folder
     for number in range(10 * size.genes):

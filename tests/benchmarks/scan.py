@@ -32,12 +32,12 @@ EXAMPLE_RUN = Path(__file__).resolve().parents[2] / "examples" / "codeml"
 BULK_ALLOWANCE = 2.0
 
 
-def timed_scan(genes, out, jobs):
+def timed_scan(genes, out, jobs, *options):
     """Wall and CPU seconds of the command, its workers included."""
     command = [sys.executable, "-m", "fdr_plugin", "scan", genes, "--out", out, "--jobs", str(jobs)]
     start = time.perf_counter()
     with Path(f"{out}.txt").open("w") as screen:
-        cpu, status = cpu_seconds(command, stdout=screen)
+        cpu, status = cpu_seconds([*command, *options], stdout=screen)
     wall = time.perf_counter() - start
     if status or Scan.open(out).failures:
         sys.exit(f"the scan failed:\n{Path(f'{out}.txt').read_text()}")
@@ -80,12 +80,12 @@ def bulk(work, sizes):
     for folder in folders:
         shutil.copytree(template, folder, copy_function=os.link)
     sample = folders[:1000]
-    fdr_plugin.select(template)
+    fdr_plugin.select(template, posterior="beb")
     start = time.process_time()
     for folder in sample:
-        fdr_plugin.select(folder)
+        fdr_plugin.select(folder, posterior="beb")
     reader = 1000 * (time.process_time() - start) / len(sample)
-    first, again = (timed_scan(work / "runs", work / "out", 1) for _ in range(2))
+    first, again = (timed_scan(work / "runs", work / "out", 1, "--posterior=beb") for _ in range(2))
     each = 1000 * first[1] / len(folders)
     print(f"{len(folders)} codeml runs, one worker: {first[0]:.1f} s; resumed: {again[0]:.1f} s")
     line = f"CPU ms a run: scan {each:.2f}, select {reader:.2f} (target {BULK_ALLOWANCE:g} times)"

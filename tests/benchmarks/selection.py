@@ -6,7 +6,6 @@ its own row against ete3, and the first also times start-up and growth.
 """
 
 import argparse
-import gzip
 import json
 import os
 import re
@@ -15,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -22,12 +22,15 @@ import numpy as np
 
 import fdr_plugin
 from fdr_plugin.selection.posteriors import direct_rule
-from tests.benchmarks.inputs import lengthened
+from tests.benchmarks.inputs import PEER_TAXA, SEED
 from tests.benchmarks.timing import PROGRAM, cpu_time
+from tests.peers import run_hyphy
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 BULK_RUNS = 300
 FUBAR_SITES = 3000
+NUMPY = sys.executable, "-c", "import numpy"
+read = partial(fdr_plugin.select, posterior="beb")
 
 
 def race(ours, yardstick, rounds):
@@ -36,7 +39,7 @@ def race(ours, yardstick, rounds):
     return tuple(map(median, zip(*times, strict=True)))
 
 
-def start_up(run):
+def start_up(run, yardstick, *options):
     # Both sides get one BLAS thread, or idle threads would pad the yardstick's CPU time.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -44,7 +47,7 @@ def start_up(run):
     def command(*words):
         return lambda: subprocess.run(words, env=environment, check=True, capture_output=True)
 
-    return race(command(PROGRAM, "select", run), command(sys.executable, "-c", "import numpy"), 15)
+    return race(command(PROGRAM, "select", run, *options), command(*yardstick), 15)
 
 
 def copies(run, scratch, count):
@@ -71,13 +74,13 @@ def bulk(run, scratch, count):
                 parse_paml(str(folder / "mlc"), Model("M2", tree))
                 assert parse_rst(str(folder / "rst"))["sites"]
 
-        return race(lambda: fdr_plugin.select(runs), with_ete3, 3)
+        return race(lambda: read(runs), with_ete3, 3)
 
 
 def growth(run, scratch, count):
     runs = copies(run, scratch, 4 * count)
     quarters = [runs[start::4] for start in range(4)]
-    return race(lambda: fdr_plugin.select(runs), lambda: list(map(fdr_plugin.select, quarters)), 3)
+    return race(lambda: read(runs), lambda: list(map(read, quarters)), 3)
 
 
 def size_of(run):
@@ -85,16 +88,16 @@ def size_of(run):
 
 
 def large_fubar(scratch):
-    """The example's sites, repeated up to the length of a long gene."""
-    packed = EXAMPLES / "hyphy" / "gene.fasta.FUBAR.json.gz"
-    document = json.loads(gzip.decompress(packed.read_bytes()))
-    path = scratch / "large.FUBAR.json"
-    path.write_text(json.dumps(lengthened(document, FUBAR_SITES)))
-    return path
+    gene = fdr_plugin.simulate("w10", taxa=PEER_TAXA, codons=FUBAR_SITES, tree_length=3, seed=SEED)
+    return run_hyphy(scratch, gene.fasta, gene.newick)[0]
 
 
 def fubar(path):
-    return race(lambda: fdr_plugin.select(path).render(), lambda: json.loads(path.read_bytes()), 3)
+    return race(
+        lambda: fdr_plugin.select(path, posterior="reported").render(),
+        lambda: json.loads(path.read_bytes()),
+        3,
+    )
 
 
 def engine():
@@ -109,9 +112,10 @@ def main():
     parser.add_argument("--fubar", type=Path, help="an uncompressed FUBAR result")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        scratch, count = Path(folder), given.copies
+        scratch, count, first = Path(folder), given.copies, given.run[0]
         rows = [
-            ("select on one run / import numpy", start_up(given.run[0]), 2.0),
+            ("select with BEB / import numpy", start_up(first, NUMPY, "--posterior", "beb"), 2.0),
+            ("select with robust / fit", start_up(first, (PROGRAM, "fit", first)), 1.0),
             *(
                 (
                     f"{count} runs of {size_of(run)} kB / ete3's parser",
@@ -120,7 +124,7 @@ def main():
                 )
                 for run in given.run
             ),
-            (f"{4 * count} runs / 4 times {count}", growth(given.run[0], scratch, count), 1.5),
+            (f"{4 * count} runs / 4 times {count}", growth(first, scratch, count), 1.5),
             ("large FUBAR file / json.load", fubar(given.fubar or large_fubar(scratch)), 1.25),
             ("10 million posteriors / argsort", engine(), 3.0),
         ]

@@ -25,7 +25,7 @@ def screened(case, breakpoints=()):
     data = encode(build_alignment("gene", case.names, rows), find_code(1), mask_stops=True)
     tree = canonical_tree(match_tree(load_tree(case.newick), data.names)[0])
     segments = [Segment(each, tree) for each in np.split(np.arange(data.n_sites), breakpoints)]
-    masks = find_damage(fit_process(first_process(data, segments), tolerance=3))
+    masks = find_damage(fit_process(first_process(data, segments)))
     return masks, ~data.masked(masks).known
 
 

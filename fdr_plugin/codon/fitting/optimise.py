@@ -87,7 +87,8 @@ def maximise(
         length = min(1.0, _LONGEST_STEP / np.abs(direction).max())
         for _ in range(_MOST_BACKTRACKS):
             new_value, new_gradient = objective(point + length * direction)
-            gain, by_slopes = new_value - value, length * (slope + direction @ new_gradient) / 2
+            gain = new_value - value
+            by_slopes = length * (slope + float(direction @ new_gradient)) / 2
             if abs(gain - by_slopes) < noise * abs(value):
                 gain = by_slopes
             if gain > 1e-4 * length * slope:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Floats
+from ...core.progress import counted
 from ..alignment import CodonAlignment
 from ..fitted_process import FittedProcess, Part
 from ..mixture import Mixture, SiteClasses
@@ -21,8 +22,8 @@ _FIRST_SHARES = np.array([0.4, 0.3, 0.25, 0.05])
 # Logs are divided by this, so that the optimiser's longest step suits them too.
 _LOG_UNIT = 5.0
 _LENGTH_LIMITS = (1e-8, 30)
-# A shortfall in log probability that is far within the error of the estimates.
-TOLERANCE = 0.2
+# Shortfalls in log probability that are far within the error of the estimates: in all, or a branch.
+_TOLERANCE, _TOLERANCE_A_BRANCH = 0.2, 0.003
 
 
 def first_process(data: CodonAlignment, segments: Sequence[Segment]) -> FittedProcess:
@@ -50,9 +51,12 @@ def _with_expected_changes(fitted: FittedProcess, part: Part) -> Part:
     return part.with_lengths(np.clip(lengths + slopes.by_times * times / sites, 0.01 / sites, 5))
 
 
-def fit_process(start: FittedProcess, tolerance: float = TOLERANCE) -> FittedProcess:
+def fit_process(start: FittedProcess) -> FittedProcess:
     surface = _Surface(start)
-    best, _ = maximise(surface, surface.start, surface.preconditioner, tolerance, -np.inf)
+    branches = len(start.parts[0].segment.topology.parents)
+    tolerance = max(_TOLERANCE, _TOLERANCE_A_BRANCH * branches)
+    with counted("fitting the mutation process", surface) as objective:
+        best, _ = maximise(objective, surface.start, surface.preconditioner, tolerance, -np.inf)
     return surface.fitted(best)
 
 

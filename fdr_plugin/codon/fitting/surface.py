@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.arrays import Floats
+from ...core.progress import counted
 from ..likelihood import Likelihood
 from ..mixture import Mixture
 from ..models import Model, Parameter
@@ -168,9 +169,10 @@ def climb(problem: Problem, start: Point, tolerance: float, to_beat: float) -> P
     best = replace(start, lnL=-np.inf)
     while True:
         surface = Surface(problem, start)
-        angles, lnL = maximise(
-            surface, surface.angles(start), surface.preconditioner, tolerance, to_beat, _NOISE
-        )
+        with counted(f"fitting {start.model.name}", surface) as objective:
+            angles, lnL = maximise(
+                objective, surface.angles(start), surface.preconditioner, tolerance, to_beat, _NOISE
+            )
         peak = problem.evaluated(surface.point(angles))
         # Changes across a branch of next to no length can be too unlikely for single precision.
         if problem.likelihood is not problem.exact and not math.isclose(
