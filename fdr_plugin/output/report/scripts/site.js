@@ -12,7 +12,7 @@ function codonsIn(alignment, column) {
 
 // For each sequence, the reason that it is masked in this column, or undefined.
 function masksIn(fit, column) {
-  const here = fit.masked.filter(({ first, last }) => first <= column && column <= last);
+  const here = fit.scale.masked.filter(({ first, last }) => first <= column && column <= last);
   const reasons = new Map(here.map(({ sequence, reason }) => [sequence, reason]));
   return fit.alignment.names.map((name) => reasons.get(name));
 }
@@ -27,7 +27,10 @@ function showSite(fit, row) {
   byId("no-alignment").hidden = isHeld;
   byId("no-alignment").textContent = fit.why_no_alignment;
   if (isHeld) {
-    const tree = alignment.trees[0];
+    const { breakpoints, length } = fit.scale;
+    const segment = breakpoints.filter((last) => last < column).length;
+    const tree = alignment.trees[segment];
+    if (tree && breakpoints.length) facts.push(["Tree", `that of columns ${(breakpoints[segment - 1] ?? 0) + 1}-${breakpoints[segment] ?? length}`]);
     const masks = masksIn(fit, column);
     const isKnown = (codon, tip) => /^[ACGT]+$/.test(codon) && alignment.amino_acids[codon] !== "*" && !masks[tip];
     const known = codonsIn(alignment, column).map((codon, tip) => (isKnown(codon, tip) ? codon : null));
@@ -97,10 +100,9 @@ function drawColumn(view, fit, column, { x, y, isFocus }) {
   codons.forEach((codon, tip) => {
     const letter = amino_acids[codon];
     const group = Object.entries(RESIDUE_GROUPS).find(([letters]) => letters.includes(letter))?.[1];
-    const style = masks[tip] ? "masked" : ((isFocus || letter !== commonest) && group) || "plain";
-    const cell = view.add("g", { class: `cell ${style}` });
-    view.add("rect", { x, y: y(tip) - ROW / 2, width, height: ROW }, "", cell);
-    view.add("text", { x: x + width / 2, y: y(tip) + 4 }, isFocus ? `${letter} ${codon}` : letter, cell);
+    const style = masks[tip] ? "masked" : (isFocus || letter !== commonest) && group;
+    if (style) view.add("rect", { x, y: y(tip) - ROW / 2, width, height: ROW, class: style });
+    const cell = view.text(x + width / 2, y(tip) + 4, isFocus ? `${letter} ${codon}` : letter, `cell ${style || "faint"}`);
     view.explain(cell, `${names[tip]}, column ${column}: ${codon}${masks[tip] ? `; masked (${masks[tip]})` : ""}`);
   });
   if (isFocus) view.add("rect", { x, y: ROW / 2, width, height: names.length * ROW, class: "axis focus" });
