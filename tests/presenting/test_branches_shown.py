@@ -31,9 +31,9 @@ def is_over(height, tips, rows):
     """A branch is drawn between the outer tips of one of its sides, and those are neighbours."""
     for side in (set(tips), set(rows) - set(tips)):
         low, high = min(rows[tip] for tip in side), max(rows[tip] for tip in side)
-        if {tip for tip, row in rows.items() if low <= row <= high} == side:
-            if low - 0.1 <= height <= high + 0.1:
-                return True
+        between = {tip for tip, row in rows.items() if low <= row <= high}
+        if between == side and low - 0.1 <= height <= high + 0.1:
+            return True
     return False
 
 
@@ -57,9 +57,11 @@ def test_the_report_has_the_tree_the_map_and_the_table(read, episodic):
     heights = dict(page.value("all('.branch').map((b) => [b.textContent, b.getBBox().y])"))
     assert set(heights) == set(branches) == set(page.column("#branch-table", "Branch"))
     assert all(is_over(heights[name], branch.tips, rows) for name, branch in branches.items())
-    changes = [each.change for branch in branches.values() for each in branch.sites]
-    drawn = page.value("all('#branch-drawing .chosen').map((dot) => dot.textContent)")
-    assert sorted(drawn) == sorted(changes)
+    pairs = [each for branch in branches.values() for each in branch.sites]
+    changes = [each.change for each in pairs if each.ancestral != each.derived]
+    filled = page.value("all('#branch-drawing .chosen:not(.hollow)').map((dot) => dot.textContent)")
+    assert sorted(filled) == sorted(changes)
+    assert page.value("all('.hollow title').length") == len(pairs) - len(changes)
     assert page.value("document.documentElement.scrollWidth") <= PHONE[0]
 
     change = page.texts("#branch-drawing .label")[0]
@@ -72,7 +74,9 @@ def test_a_study_lists_its_pairs_of_gene_and_branch(read, folder, tmp_path):
     study.report(tmp_path / "report.html")
     page = read((tmp_path / "report.html").read_text("utf-8"))
     table = rows_in((study.folder / "branches.tsv").read_text("utf-8"))
-    wanted = {(row["gene"], row["branch"], row["changes"]) for row in table if row["selected"] == "true"}
+    wanted = {
+        (row["gene"], row["branch"], row["changes"]) for row in table if row["selected"] == "true"
+    }
     copied = rows_in(page.copied("#pair-table"))
     assert {(row["gene"], row["branch"], row["changes"]) for row in copied} == wanted != set()
     page.click("#pair-table td button", "g")

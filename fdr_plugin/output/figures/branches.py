@@ -6,18 +6,18 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from ..branch_map import BranchMap
+from ..branch_map import BranchMap, Mark
 from .scale import Scale
 from .style import CUT, SELECTED, column_limits, plain
 
-_MOST_NAMED_TIPS = 60
+_MOST_NAMED_TIPS, _MOST_NAMED_MARKS = 60, 16
 _TIP_INCHES, _MARK_INCHES = 0.1, 0.42
 _LETTERS_ACROSS = 62
 
 
 def inches_for(shown: BranchMap) -> float:
-    tips = min(len(shown.names), _MOST_NAMED_TIPS)
-    return 0.6 + max(_TIP_INCHES * tips, _MARK_INCHES * len(shown.marks), 1.2)
+    tips, marks = min(len(shown.names), _MOST_NAMED_TIPS), min(len(shown.marks), _MOST_NAMED_MARKS)
+    return 0.6 + max(_TIP_INCHES * tips, _MARK_INCHES * marks, 1.2)
 
 
 def draw_branches(block: SubFigure, shown: BranchMap, scale: Scale) -> None:
@@ -42,7 +42,9 @@ def _tree(axes: Axes, shown: BranchMap) -> None:
             if not shown.is_foreground:
                 style = {"boxstyle": "circle,pad=0.1", "facecolor": "white", "edgecolor": colour}
                 middle = sum(ends) / 2
-                axes.text(middle, y[node], str(number), size=6, ha="center", va="center", bbox=style)
+                axes.text(
+                    middle, y[node], str(number), size=6, ha="center", va="center", bbox=style
+                )
     axes.set(xlim=(-0.03, 1.02), ylim=(len(shown.names) - 0.4, -0.6), xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
     if len(shown.names) <= _MOST_NAMED_TIPS:
@@ -53,21 +55,35 @@ def _tree(axes: Axes, shown: BranchMap) -> None:
 
 
 def _sites(axes: Axes, shown: BranchMap, scale: Scale) -> None:
-    for row, mark in enumerate(shown.marks):
-        name = mark.name if shown.is_foreground else f"{row + 1}  {plain(mark.name)}"
+    count = len(shown.marks)
+    for row, mark in enumerate(shown.marks, 1):
         axes.axhline(row, color="0.8", lw=0.5, zorder=0)
-        axes.annotate(name, (0, row), (0, 5), ("axes fraction", "data"), "offset points", size=7)
-        axes.scatter(mark.sites, [row] * len(mark.sites), 14, SELECTED, marker="D", linewidths=0)
-        taken = -np.inf
-        for site, change in zip(mark.sites, mark.changes, strict=True):
-            half = len(change) / 2 * scale.length / _LETTERS_ACROSS
-            middle = float(np.clip(site, half, scale.length - half))
-            if middle - half > taken:
-                axes.annotate(
-                    change, (middle, row), (0, -10), textcoords="offset points", size=6, ha="center"
-                )
-                taken = middle + half
-    axes.set(xlabel=scale.position_label, xlim=column_limits(scale.length))
-    axes.set(ylim=(len(shown.marks) - 0.4, -0.6), yticks=[])
+        faces = [SELECTED if change else "white" for change in mark.changes]
+        places = mark.sites, [row] * len(faces)
+        axes.scatter(*places, 12, facecolors=faces, marker="D", edgecolors=SELECTED, linewidths=0.5)
+        if count <= _MOST_NAMED_MARKS:
+            _name(axes, mark, row, scale.length)
+    axes.set(xlim=column_limits(scale.length), ylim=(count + 0.6, 0.4))
+    is_any_hollow = any("" in mark.changes for mark in shown.marks)
+    hollow = "; hollow: no change of amino acid" if is_any_hollow else ""
+    axes.set_xlabel(scale.position_label + hollow)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    numbered = range(1, count + 1, -(-count // _MOST_NAMED_TIPS))
+    axes.set_yticks([] if shown.is_foreground else numbered)
+    axes.tick_params("y", length=0, colors=SELECTED, labelsize=7)
     axes.spines["left"].set_visible(False)
+
+
+def _name(axes: Axes, mark: Mark, row: int, length: int) -> None:
+    """The branch above its row, and below it those changes that have room."""
+    name = plain(mark.name)
+    axes.annotate(name, (0, row), (0, 5), ("axes fraction", "data"), "offset points", size=7)
+    taken = -np.inf
+    for site, change in zip(mark.sites, mark.changes, strict=True):
+        half = len(change) / 2 * length / _LETTERS_ACROSS
+        middle = float(np.clip(site, half, length - half))
+        if change and middle - half > taken:
+            axes.annotate(
+                change, (middle, row), (0, -10), textcoords="offset points", size=6, ha="center"
+            )
+            taken = middle + half

@@ -36,15 +36,15 @@ class Panel extends Drawing {
     this.upright(12, (top + bottom) / 2, yLabel, "middle");
   }
 
-  diamond(x, y, r) {
-    return this.path(`M${x - r} ${y}l${r} ${-r}l${r} ${r}l${-r} ${r}z`, "chosen");
+  diamond(x, y, r, style = "chosen") {
+    return this.path(`M${x - r} ${y}l${r} ${-r}l${r} ${r}l${-r} ${r}z`, style);
   }
 
   key(style, label) {
     const width = 44 + LETTER_WIDTH * label.length;
     if (this.legend.x + width > this.width) this.legend = { x: this.left - 24, y: this.legend.y + 18 };
     const { x, y } = this.legend;
-    if (style === "chosen") this.diamond(x + 16, y - 4, 5);
+    if (style.startsWith("chosen")) this.diamond(x + 16, y - 4, 5, style);
     else this.path(`M${x} ${y - 4}h24`, style);
     this.text(x + 29, y, label);
     this.legend.x += width;
