@@ -136,6 +136,8 @@ class Gene:
     positive_pairs: np.ndarray  # Branches x sites.
     foreground: tuple  # Branches.
     code: int
+    process: "Process"
+    speed: float  # Changes a codon in unit time, under the process and the rates.
 
     @property
     def tree(self):
@@ -234,7 +236,16 @@ def simulate(
     # Slow synonymous change alone makes no site positive.
     positive = branch_rates > np.maximum(synonymous, local_rate)
     return Gene(
-        sequences, segments, synonymous, nonsynonymous, branch_rates, positive, foreground, code
+        sequences,
+        segments,
+        synonymous,
+        nonsynonymous,
+        branch_rates,
+        positive,
+        foreground,
+        code,
+        process,
+        speed,
     )
 
 

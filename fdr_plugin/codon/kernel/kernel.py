@@ -112,6 +112,14 @@ class Kernel:
         done = self._forward(root, generators, times)
         return done.log_likelihoods, done.pruner.around()
 
+    def around_matrices(
+        self, root: Floats, matrices: Reals
+    ) -> tuple[Floats, Iterator[tuple[int, Reals, Reals]]]:
+        """As `around`, from the arguments of `of_matrices`."""
+        pruner: Pruner = self._take(Pruner, len(matrices))
+        pruner.matrices[:] = matrices.take(self.plan.branch_of_slot, 1)
+        return pruner.forward(root), pruner.around()
+
     def _batches(self, classes: int) -> list[slice]:
         edges = np.linspace(0, classes, -(-classes // self._batch) + 1).round().astype(int)
         return list(map(slice, edges[:-1], edges[1:]))

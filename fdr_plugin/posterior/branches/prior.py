@@ -1,0 +1,51 @@
+"""What the branch posteriors average over, and with what prior weights."""
+
+import numpy as np
+
+from ...core.arrays import Floats
+
+
+def _normalised(weights: Floats) -> Floats:
+    return weights / weights.sum()
+
+
+RATES = np.array([0.3, 1, 2, 4.5])
+RATE_COUNTS = np.array([0.1, 2, 0.1, 0.05])
+"""Pseudo-counts for the weights of a site's rates."""
+
+# Misfit lifts neutral sites a little above 1, so 1.7 does not count as selected.
+UNSELECTED = np.array([0.01, 0.1, 0.35, 1, 1.7])
+SELECTED = np.array([4.0, 10, 25])
+OMEGAS = np.r_[UNSELECTED, SELECTED]
+OMEGA_COUNTS = np.array([0.5, 0.3, 0.3, 2, 0.1, 0.05, 0.02, 0.01])
+NEUTRAL = UNSELECTED.tolist().index(1)
+
+STRENGTHS = np.array([[0.8, 0.2, 0], [0.15, 0.7, 0.15], [0, 0.25, 0.75]])
+"""Each row is one gene's weights over SELECTED."""
+STRENGTH_PRIOR = np.array([0.3, 0.4, 0.3])
+
+SHARES = np.geomspace(0.005, 0.32, 7)
+"""Of sites that are selected."""
+SHARE_PRIOR = _normalised(SHARES**0.7 * (1 - SHARES) ** 12)
+
+RELAXED = np.array([0, 0.1, 0.25, 0.45, 0.7, 1])
+"""Shares of sites that lose their constraint on a branch."""
+RELAXED_PRIOR = np.array([0.75, 0.05, 0.05, 0.05, 0.05, 0.05])
+
+STRETCHES = np.array([0.3, 0.55, 0.9, 1.4])
+"""Factors on a fitted length, which selection or relaxation on the branch has inflated."""
+
+ERROR = 1e-5
+"""The chance that a branch replaces a codon by any other, as a misread base would."""
+
+NO_SELECTION = 0.5
+
+LINEAGES = np.array([0.3, 2.0])
+"""The expected number of branches that have selected sites of their own."""
+LINEAGES_PRIOR = np.array([0.8, 0.2])
+
+SPREADS = np.array([0.2, 1.0])
+"""The share of branches on which a recurrently selected site is selected."""
+SPREAD_PRIOR = np.array([0.6, 0.4])
+TAKES_PART = 0.3
+"""The prior probability that a branch has any of those episodes."""
