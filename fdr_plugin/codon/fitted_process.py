@@ -1,5 +1,6 @@
 """A mutation process with its estimates and its data."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -28,6 +29,12 @@ class Part:
     def with_lengths(self, lengths: Floats) -> "Part":
         topology = replace(self.segment.topology, lengths=lengths)
         return Part(replace(self.segment, topology=topology), self.kernel)
+
+    def weighted(self, weights: Floats) -> "Part":
+        """With each site of the gene counted by its weight."""
+        kernel = copy(self.kernel)
+        kernel.pattern_counts = np.bincount(kernel.pattern_of_site, weights[self.segment.columns])
+        return Part(self.segment, kernel)
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,3 +28,12 @@ class Topology:
         for node, parent in enumerate(self.parents.tolist()):
             children[parent].append(node)
         return children
+
+    @property
+    def clades(self) -> list[int]:
+        """For each branch, a bit for every tip below it."""
+        below = [1 << tip for tip in range(self.n_tips)]
+        below += [0] * (len(self.parents) + 1 - len(below))
+        for node, parent in enumerate(self.parents.tolist()):
+            below[parent] |= below[node]
+        return below[:-1]

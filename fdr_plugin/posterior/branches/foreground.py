@@ -1,54 +1,76 @@
-"""The robust branch-site posterior: selection on a given foreground, and not elsewhere."""
+"""Selection on a given set of branches, at sites that are not selected elsewhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from ...codon.kernel.pruning import Reals
 from ...core.arrays import Bools, Floats
 from . import prior
-from .hypotheses import IS_SELECTED, normalised, over_lengths, selection_grid, with_relaxation
+from .hypotheses import ANY_SITES, IS_SELECTED, normalised, over_lengths
+from .kinds import Kind
 from .substitution import Substitution
-from .weights import Weights, refit, scaled
-
-KIND_PRIOR = np.r_[prior.NO_SELECTION, (1 - prior.NO_SELECTION) * prior.STRENGTH_PRIOR]
-"""No selection on the foreground alone, and then each strength of it."""
+from .weights import Weights, refit
 
 
-def _foreground_omegas() -> np.ndarray:
-    """States x prior.OMEGAS: the place of the foreground's omega among prior.OMEGAS."""
-    own = np.arange(len(prior.OMEGAS))
-    unselected = own < len(prior.UNSELECTED)
-    selected = [np.where(unselected, place, own) for place in own[~unselected]]
-    return np.array([own, np.maximum(own, prior.NEUTRAL), *selected])
+@dataclass(frozen=True, eq=False)
+class Foreground:
+    """One row for each hypothesis of ANY_SITES."""
+
+    log_joint: Floats
+    """Of the hypothesis and the data, relative to the evidence for the first."""
+    positive: Floats
+    classes: Floats
+
+    @classmethod
+    def of(cls, model: Substitution, marks: Sequence[Bools], n_omegas: int) -> "Foreground":
+        """`marks` has each tree's foreground. The background has the first of prior.OMEGAS."""
+        start = Weights.of(model.whole_tree[:, :n_omegas], model.counts)
+        is_positive = np.outer(IS_SELECTED, np.arange(n_omegas) < prior.N_UNSELECTED)
+        shares, heights, positive, classes = ANY_SITES.shares, [], [], []
+        for table in _tables(model, marks, n_omegas):
+            weights, height = refit(start, shares, table, model.counts)
+            selected = weights.mixed(shares, table * is_positive[:, None, :, None])
+            heights.append(height)
+            positive.append(selected / weights.mixed(shares, table))
+            classes.append(weights.classes)
+        evidence, lengths = over_lengths(np.transpose(heights))
+        return cls(
+            evidence - evidence[0] + ANY_SITES.log_prior,
+            np.einsum("hc,chp->hp", lengths, positive),
+            np.einsum("hc,chro->hro", lengths, classes),
+        )
+
+    def given(self, hypotheses: Bools) -> tuple[float, Floats]:
+        """The log evidence for some of the hypotheses together, and the posterior over all."""
+        total, posterior = normalised(np.where(hypotheses, self.log_joint, -np.inf))
+        return float(total - normalised(ANY_SITES.log_prior[hypotheses])[0]), posterior
 
 
-def weigh_foreground(model: Substitution, foreground: Bools, whole_tree: Floats) -> tuple[Floats, Floats]:
-    """Each kind's log evidence, and kinds x patterns of the probability of selection."""
-    peak = whole_tree.max(axis=(0, 1))
-    start = Weights.of(scaled(whole_tree, peak), model.counts)
-    hypotheses = with_relaxation(*selection_grid())
-    counts_as_selected = np.outer(IS_SELECTED, np.isin(prior.OMEGAS, prior.UNSELECTED))
-    heights, positives = [], []
-    for table in scaled(_log_likelihoods(model, foreground), peak):
-        weights, height = refit(start, hypotheses.shares, table, model.counts)
-        selected = weights.mixed(hypotheses.shares, table * counts_as_selected[:, None, :, None])
-        heights.append(height)
-        positives.append(selected / weights.mixed(hypotheses.shares, table))
-    evidence, lengths = over_lengths(np.transpose(heights))
-    positive = np.einsum("hc,chp->hp", lengths, positives)
-    kinds = hypotheses.strength + 1 == np.arange(len(KIND_PRIOR))[:, None]
-    by_kind, within = normalised(np.where(kinds, evidence + hypotheses.log_prior, -np.inf))
-    return by_kind - np.log(np.r_[1, prior.STRENGTH_PRIOR]), within @ positive
+def foreground_kinds(model: Substitution) -> list[Kind]:
+    """In the order of prior.FOREGROUND_KINDS."""
+    marks = [part.segment.topology.foreground for part in model.fitted.parts]
+    found = Foreground.of(model, marks, len(prior.OMEGAS))
+    kinds = [found.given(ANY_SITES.strength == each) for each in range(-1, len(prior.STRENGTHS))]
+    return [Kind(evidence, posterior @ found.positive) for evidence, posterior in kinds]
 
 
-def _log_likelihoods(model: Substitution, foreground: Bools) -> Floats:
+def _tables(model: Substitution, marks: Sequence[Bools], n_omegas: int) -> Floats:
     """Stretches x states x rates x omegas x patterns."""
-    marked = _foreground_omegas()
-    size = len(prior.OMEGAS)
-    pairs, places = np.unique(np.arange(size) * size + marked, return_inverse=True)
-    logs = np.empty((len(prior.STRETCHES), len(prior.RATES), len(pairs), len(model.counts)))
-    for row, rate in enumerate(prior.RATES):
-        matrices = model.background(rate)[pairs // size]
-        for column, stretch in enumerate(prior.STRETCHES):
-            stretched = model.matrices(rate * stretch * model.times[foreground])
-            matrices[:, foreground] = stretched[pairs % size]
-            logs[column, row] = model.log_likelihoods(matrices)
-    return logs[:, :, places.reshape(marked.shape)].swapaxes(1, 2)
+    own, size = np.arange(n_omegas), len(prior.OMEGAS)
+    selected = [np.where(own < prior.N_UNSELECTED, k, own) for k in range(prior.N_UNSELECTED, size)]
+    by_state = np.array([own, np.maximum(own, prior.NEUTRAL), *selected])
+    pairs, places = np.unique(own * size + by_state, return_inverse=True)
+
+    def at(stretch: float) -> Floats:
+        def matrices(tree: int, rate: float) -> Reals:
+            every = model.background(tree, rate)[pairs // size]
+            if (marked := marks[tree]).any():
+                times = rate * stretch * model.times(tree)[marked]
+                every[:, marked] = model.matrices(times)[pairs % size]
+            return every
+
+        return model.likelihoods(matrices)[:, places.reshape(by_state.shape)].swapaxes(0, 1)
+
+    return np.array([at(stretch) for stretch in prior.STRETCHES])

@@ -28,6 +28,11 @@ class Hypotheses:
     def has_selection(self) -> Bools:
         return self.strength >= 0
 
+    @property
+    def selected(self) -> Floats:
+        """Hypotheses x prior.SELECTED."""
+        return self.shares[:, IS_SELECTED]
+
 
 def with_relaxation(selected: Floats, chances: Floats, strengths: Ints) -> Hypotheses:
     """Crosses rows of shares at prior.SELECTED with every degree of relaxation."""
@@ -52,6 +57,10 @@ def selection_grid() -> tuple[Floats, Floats, Ints]:
     )
 
 
+ANY_SITES = with_relaxation(*selection_grid())
+"""The first has neither selection nor relaxation."""
+
+
 def _curve(stretches: Floats) -> Floats:
     # A Poisson count's log-likelihood needs the first three terms.
     logs = np.log(stretches)
@@ -60,7 +69,7 @@ def _curve(stretches: Floats) -> Floats:
 
 _FINE = np.geomspace(prior.STRETCHES[0], prior.STRETCHES[-1], 40)
 _TO_FINE = np.linalg.solve(_curve(prior.STRETCHES), _curve(_FINE))
-_FROM_FINE = np.array([np.interp(_FINE, prior.STRETCHES, one) for one in np.eye(4)]).T
+_FROM_FINE = np.array([np.interp(_FINE, prior.STRETCHES, one) for one in np.eye(len(_TO_FINE))]).T
 
 
 def over_lengths(log_likelihoods: Floats) -> tuple[Floats, Floats]:

@@ -1,47 +1,124 @@
-"""A gene's fitted process on its tree, with any omega on any branch."""
+"""A gene's fitted process on its trees, with any omega on any branch."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ...codon.kernel.kernel import Kernel
+from ...codon.fitted_process import FittedProcess
+from ...codon.fitting.process_fit import fit_process
 from ...codon.kernel.pruning import Reals
 from ...codon.kernel.transitions import transition_matrices
-from ...core.arrays import Floats
+from ...codon.process import Process
+from ...codon.splits import Splits
+from ...core.arrays import Floats, Ints
 from . import prior
+from .weights import Weights, scaled
+
+Matrices = Callable[[int, float], Reals]
+"""From a tree's number and a site's rate, classes x that tree's branches."""
 
 
 @dataclass(frozen=True, eq=False)
 class Substitution:
-    kernel: Kernel
-    root: Floats
-    generators: Floats
-    """prior.OMEGAS x codons x codons, at the gene's neutral rate."""
-    times: Floats
+    """The patterns of all trees stand in one row, and so do their branches, as in `splits`."""
+
+    fitted: FittedProcess
+    process: Process
+    splits: Splits
+    rates: Floats
+    stretches: Floats
+    """Each branch's length, relative to the fitted one."""
     relaxed: Floats
     """The share of sites that are neutral on each branch, whatever their class."""
 
-    @property
+    @classmethod
+    def of(cls, fitted: FittedProcess) -> "Substitution":
+        splits = Splits([part.segment.topology for part in fitted.parts], fitted.data.names)
+        ones = np.ones(len(splits))
+        varying = cls(fitted, fitted.process, splits, prior.RATES, ones, 0 * ones)
+        gain = varying._height(len(prior.RATES)) - varying._height(1)
+        return varying if gain > prior.UNEQUAL_RATES else replace(varying, rates=prior.RATES[:1])
+
+    def without(self, selected: Floats) -> "Substitution":
+        """With the process estimated again from each pattern's chance of not being selected.
+
+        Selected sites pass for double and triple changes, which then explain them away.
+        """
+        weights = 1 - selected[self.pattern_of_site]
+        parts = tuple(part.weighted(weights) for part in self.fitted.parts)
+        return replace(self, process=fit_process(replace(self.fitted, parts=parts)).process)
+
+    @cached_property
+    def patterns(self) -> list[slice]:
+        """Of each tree."""
+        ends = np.cumsum([len(part.kernel.pattern_counts) for part in self.fitted.parts])
+        return list(map(slice, [0, *ends], ends))
+
+    @cached_property
+    def pattern_of_site(self) -> Ints:
+        patterns = np.empty(self.fitted.data.n_sites, dtype=np.intp)
+        for part, own in zip(self.fitted.parts, self.patterns, strict=True):
+            patterns[part.segment.columns] = own.start + part.kernel.pattern_of_site
+        return patterns
+
+    @cached_property
     def counts(self) -> Floats:
-        return self.kernel.pattern_counts
+        return np.concatenate([part.kernel.pattern_counts for part in self.fitted.parts])
+
+    @cached_property
+    def peak(self) -> Floats:
+        """The log of the unit in which each pattern's likelihoods are given."""
+        return self._whole_tree_logs.max(axis=(0, 1))
+
+    @cached_property
+    def whole_tree(self) -> Floats:
+        """Rates x prior.OMEGAS x patterns: the likelihoods with one omega on all branches."""
+        return scaled(self._whole_tree_logs, self.peak)
+
+    def likelihoods(self, matrices: Matrices) -> Floats:
+        """Rates x classes x patterns."""
+        return scaled(self._logs(matrices), self.peak)
+
+    def times(self, tree: int) -> Floats:
+        fitted = self.fitted.times(self.fitted.parts[tree])
+        return fitted * self.stretches[self.splits.of_tree[tree]]
 
     def matrices(self, times: Floats) -> Reals:
-        """prior.OMEGAS x times of transition matrices."""
-        matrices = transition_matrices(self.generators, times)
-        matrices += (prior.ERROR * self.root[:, None]).astype(matrices.dtype)
+        """prior.OMEGAS x times."""
+        matrices = transition_matrices(self._generators, times)
+        matrices += (prior.ERROR * self.process.root[:, None]).astype(matrices.dtype)
         return matrices
 
-    def background(self, rate: float) -> Reals:
+    def background(self, tree: int, rate: float) -> Reals:
         """prior.OMEGAS x branches, with each branch's relaxation."""
-        matrices = self.matrices(rate * self.times)
+        matrices = self.matrices(rate * self.times(tree))
         if self.relaxed.any():
-            constrained = matrices[: prior.NEUTRAL]
-            constrained[:] = blend(constrained, matrices[prior.NEUTRAL], self.relaxed)
+            constrained, neutral = matrices[: prior.NEUTRAL], matrices[prior.NEUTRAL]
+            constrained[:] = blend(constrained, neutral, self.relaxed[self.splits.of_tree[tree]])
         return matrices
 
-    def log_likelihoods(self, matrices: Reals) -> Floats:
-        """Classes x patterns."""
-        return self.kernel.of_matrices(self.root, matrices)
+    @cached_property
+    def _generators(self) -> Floats:
+        return self.process.generators(np.ones(1), prior.OMEGAS)
+
+    @cached_property
+    def _whole_tree_logs(self) -> Floats:
+        return self._logs(self.background)
+
+    def _logs(self, matrices: Matrices) -> Floats:
+        root = self.process.root
+        by_tree = [
+            [part.kernel.of_matrices(root, matrices(tree, rate)) for rate in self.rates]
+            for tree, part in enumerate(self.fitted.parts)
+        ]
+        return np.concatenate(by_tree, axis=2)
+
+    def _height(self, n_rates: int) -> float:
+        likelihoods = self.whole_tree[:n_rates]
+        classes = Weights.of(likelihoods, self.counts).classes[0]
+        return float(np.log(np.tensordot(classes, likelihoods)) @ self.counts)
 
 
 def blend(usual: Reals, other: Reals, shares: Floats) -> Reals:

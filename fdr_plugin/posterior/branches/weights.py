@@ -20,8 +20,7 @@ class Weights:
     @classmethod
     def of(cls, likelihoods: Floats, counts: Floats) -> "Weights":
         """The best for rates x omegas x patterns."""
-        omegas = prior.OMEGA_COUNTS[: likelihoods.shape[1]]
-        start = cls(prior.RATE_COUNTS[None] / prior.RATE_COUNTS.sum(), omegas[None] / omegas.sum())
+        start = cls(*(each[None] / each.sum() for each in _pseudo_counts(likelihoods)))
         return refit(start, np.ones((1, 1)), likelihoods[None], counts, rounds=60)[0]
 
     @property
@@ -47,16 +46,21 @@ def refit(
     Returns the weights and their log posterior.
     """
     flat = likelihoods.reshape(-1, len(counts))
-    omega_counts = prior.OMEGA_COUNTS[: likelihoods.shape[2]]
+    rate_counts, omega_counts = _pseudo_counts(likelihoods)
     for _ in range(rounds):
         cells = _cells(weights, shares)
         expected = cells * ((counts / (cells @ flat)) @ flat.T)
         by_class = expected.reshape(len(shares), *likelihoods.shape[:3]).sum(axis=1)
-        rates, omegas = by_class.sum(axis=2) + prior.RATE_COUNTS, by_class.sum(axis=1) + omega_counts
+        rates, omegas = by_class.sum(axis=2) + rate_counts, by_class.sum(axis=1) + omega_counts
         weights = Weights(rates / rates.sum(axis=1)[:, None], omegas / omegas.sum(axis=1)[:, None])
-    log_prior = np.log(weights.rates) @ prior.RATE_COUNTS + np.log(weights.omegas) @ omega_counts
+    log_prior = np.log(weights.rates) @ rate_counts + np.log(weights.omegas) @ omega_counts
     return weights, np.log(weights.mixed(shares, likelihoods)) @ counts + log_prior
 
 
 def _cells(weights: Weights, shares: Floats) -> Floats:
     return (shares[:, :, None, None] * weights.classes[:, None]).reshape(len(shares), -1)
+
+
+def _pseudo_counts(likelihoods: Floats) -> tuple[Floats, Floats]:
+    n_rates, n_omegas = likelihoods.shape[-3:-1]
+    return prior.RATE_COUNTS[:n_rates], prior.OMEGA_COUNTS[:n_omegas]
