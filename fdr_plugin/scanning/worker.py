@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats
+from ..core.cores import one_core
 from ..core.threads import one_blas_thread
 from ..core.version import __version__
 from ..errors import InputError
@@ -48,7 +49,7 @@ def run_batch(jobs: Sequence[Job], options: Options, version: str) -> list[Outco
         raise InputError(f"a worker has fdr-plugin {__version__}; install {version} on every one")
     deadline = time.monotonic() + _SECONDS_A_BATCH
     outcomes = []
-    with one_blas_thread():
+    with one_blas_thread(), one_core():
         for job in jobs:
             outcomes.append(_outcome(job, options))
             if time.monotonic() > deadline:

@@ -18,11 +18,11 @@ from pathlib import Path
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import numpy as np
+from fdr_plugin.posterior.robust.study import N_KINDS
 
 import fdr_plugin
 from fdr_plugin import Scan
 from fdr_plugin.posterior.inference import GeneSummary
-from fdr_plugin.posterior.robust.study import N_KINDS
 from fdr_plugin.scanning.publish import publish
 from fdr_plugin.scanning.store import open_store, record_of
 from tests.peers import cpu_seconds, run_codeml, simulated_gene

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fdr_plugin.posterior.robust.study import summarise
 from scipy.stats import false_discovery_control as bh
 
 import fdr_plugin
 from fdr_plugin import InputError, Scan, scan
 from fdr_plugin.posterior.robust.from_fit import rate_table
-from fdr_plugin.posterior.robust.study import summarise
 from fdr_plugin.scanning.rules import shared_prior_rule
 
 pytestmark = pytest.mark.usefixtures("in_process")

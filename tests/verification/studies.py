@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from fdr_plugin.posterior.robust.study import summarise
 
 import fdr_plugin
 from fdr_plugin.posterior.robust.posterior import RobustPosterior
-from fdr_plugin.posterior.robust.study import summarise
 from fdr_plugin.scanning.rules import shared_prior_rule
 from fdr_plugin.selection.posteriors import direct_rule
 from fdr_plugin.simulation.genes import simulate

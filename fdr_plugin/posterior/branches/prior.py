@@ -15,11 +15,10 @@ RATE_COUNTS = np.array([2, 0.1, 0.1, 0.05])
 UNEQUAL_RATES = 1.5
 """The gain in log-likelihood from which a gene has more rates than the first."""
 
-# Misfit lifts neutral sites a little above 1, so 1.7 does not count as selected.
-UNSELECTED = np.array([0.01, 0.1, 0.35, 1, 1.7])
+UNSELECTED = np.array([0.01, 0.1, 0.35, 1])
 SELECTED = np.array([4.0, 10, 25])
 OMEGAS = np.r_[UNSELECTED, SELECTED]
-OMEGA_COUNTS = np.array([0.5, 0.3, 0.3, 2, 0.1, 0.05, 0.02, 0.01])
+OMEGA_COUNTS = np.array([0.5, 0.3, 0.3, 2, 0.05, 0.02, 0.01])
 N_UNSELECTED = len(UNSELECTED)
 NEUTRAL = UNSELECTED.tolist().index(1)
 
@@ -39,6 +38,9 @@ RELAXED_LINEAGES = 2
 
 STRETCHES = np.array([0.3, 0.55, 0.9, 1.4])
 """Factors on a fitted length, which selection or relaxation on the branch has inflated."""
+
+MULTIPLE_SPREAD = 3.0
+"""Of the logs of the rates of double and triple changes, in a gene that is probably selected."""
 
 ERROR = 1e-5
 """The chance that a branch replaces a codon by any other, as a misread base would."""

@@ -1,6 +1,7 @@
 """A gene's fitted process on its trees, with any omega on any branch."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -48,7 +49,11 @@ class Substitution:
         """
         weights = 1 - selected[self.pattern_of_site]
         parts = tuple(part.weighted(weights) for part in self.fitted.parts)
-        return replace(self, process=fit_process(replace(self.fitted, parts=parts)).process)
+        terms = copy(self.process.terms)
+        is_multiple = np.isin(terms.names, ("double", "triple"))
+        terms.spreads = np.where(is_multiple, prior.MULTIPLE_SPREAD, terms.spreads)
+        start = replace(self.fitted, process=replace(self.process, terms=terms), parts=parts)
+        return replace(self, process=fit_process(start).process)
 
     @cached_property
     def patterns(self) -> list[slice]:
