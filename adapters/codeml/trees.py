@@ -15,6 +15,13 @@ from .tree_files import tree_files
 _TIP = re.compile(r"[(,]\s*([^(),]+?):\s*[\d.]+(?=[,)])")
 
 
+def tree_to_fit(fit: Fit, names: Sequence[str] | None, options: DataOptions) -> Tree:
+    """The user's, else the one that the run printed, else that of its tree file."""
+    if options.tree is not None:
+        return load_tree(options.tree)
+    return fitted_tree(fit, names, options) if fit.trees else tree_from_file(fit, options)
+
+
 def fitted_tree(fit: Fit, names: Sequence[str] | None, options: DataOptions) -> Tree:
     """`names` are those of the run's own alignment, in order."""
     tree = _printed_tree(fit, names)
@@ -51,7 +58,7 @@ def _printed_tree(fit: Fit, names: Sequence[str] | None) -> Tree:
 def tree_from_file(fit: Fit, options: DataOptions) -> Tree:
     given = options.tree
     if isinstance(given, str) and given.rstrip().endswith(";"):
-        return load_tree(given)
+        return load_tree(given, options.names)
     labelled = fit.model.startswith("bs") and not options.foreground
     files = tree_files(fit.run, labelled=labelled) if given is None else [Source.of(given)]
     if len(files) != 1:

@@ -90,8 +90,8 @@ def test_random_trees_are_unrooted_binary_trees_of_the_papers_length():
     assert 4.7 < max(totals) <= 5
 
 
-def test_with_synonymous_variation_a_site_is_positive_where_its_own_ratio_exceeds_one():
-    gene = simulate("syn-w1", taxa=3, codons=2000)
-    nonsynonymous = np.where(gene.regimes == 0, 0.05, 1)
-    np.testing.assert_array_equal(gene.positive, nonsynonymous > gene.sites.rates)
+def test_with_synonymous_variation_a_site_must_outrun_the_neutral_rate_and_its_own():
+    gene = simulate("syn-w4", taxa=3, codons=20_000)
+    np.testing.assert_array_equal(gene.positive, (gene.regimes == 2) & (gene.sites.rates < 4))
+    assert not gene.positive[gene.regimes == 2].all()
     assert gene.sites.rates.var() == pytest.approx(0.5, abs=0.08)

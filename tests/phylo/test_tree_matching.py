@@ -1,6 +1,7 @@
 import contextlib
 import io
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -69,6 +70,85 @@ def test_tips_may_use_whole_fasta_headers():
     assert (
         matched("(Pan:1,Homo_sapiens:2);", ["Homo", "Pan"], titles=titles) == "(Homo:2.0,Pan:1.0);"
     )
+
+
+@pytest.mark.parametrize("width", [3, 7, 20, 31])
+def test_a_tree_that_was_cut_at_a_fixed_width(width):
+    tree = "((human:0.125,chimp:0.25)0.98 #1:1.5e-05,'old mouse':12.75,rat:0.5);"
+    names = ["human", "chimp", "old mouse", "rat"]
+    wrapped = "\n".join(tree[at : at + width] for at in range(0, len(tree), width))
+    assert matched(wrapped, names) == matched(tree, names)
+
+
+@pytest.mark.parametrize("form", ["{}|CD4", "{}_CD4", "{}__CD4__T1.2", "CD4|{}", "x1@{} 2"])
+def test_a_species_is_found_within_a_sequences_name(form):
+    tips = ["Pan", "Gorilla_gorilla", "Gorilla_gorilla_diehli", "Homo"]
+    tree = load_tree("(Homo:4,(Pan:1,Mus:9):0,(Gorilla_gorilla_diehli:3,Gorilla_gorilla:2):5);")
+    topology, notes = match_tree(tree, [form.format(tip) for tip in tips], ["Pan"])
+    assert topology.lengths[:4].tolist() == [1, 2, 3, 4]
+    assert topology.foreground.nonzero()[0].tolist() == [0]
+    assert "part of their name: 4" in notes[0]
+
+
+def test_taxonomy_numbers_are_names_and_not_positions():
+    topology, _ = match_tree(load_tree("(9606:1,9598:2,9595:3);"), ["9595|g", "9606|g", "9598|g"])
+    assert topology.lengths.tolist() == [3, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["a|1", "a|2", "b|1"], "'a|1' and 'a|2' both fit the tip 'a'"),
+        (["a", "a_2", "b"], "both fit the tip 'a'"),
+        (["a|g", "b|g", "c_d"], "fits the tips 'c' and 'd'"),
+        (["a|g", "b|g", "cat|g"], "'cat|g' .* is not in the tree"),
+    ],
+)
+def test_a_match_must_be_one_to_one(names, cause):
+    with pytest.raises(InputError, match=cause.replace("|", r"\|")):
+        match_tree(load_tree("(a,b,c,d);"), names)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "s1\tc\ns 2\ta\n",
+        ">s1,c\r\n>s_2,a\r\n,\r\nunused,b\r\n",
+        "Names in the study\nspecies;gene;sequence\nc;g;s1\na;g;s 2\n",
+        "# from the lab book\ns1   c\ns_2  a\n",
+    ],
+)
+def test_a_table_of_names(tmp_path, table):
+    (tmp_path / "names").write_text(table)
+    tree = load_tree("(a:1,b:2,c:3);", tmp_path / "names")
+    assert match_tree(tree, ["s1", "s 2", "b|g"])[0].lengths.tolist() == [3, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("x,a\ny,b\nx,c\n", "line 3: gives 'x' a second tip"),
+        ("x,a\ny,a\n", "'x' and 'y' both fit the tip 'a'"),
+        ("x,a\ny,bb\n", "no tip 'bb', which --names gives for 'y'. The nearest name is 'b'"),
+        ("g,x,a\ng,y,b\n", "needs two columns"),
+    ],
+)
+def test_a_faulty_table_of_names(tmp_path, table, cause):
+    (tmp_path / "names").write_text(table)
+    with pytest.raises(InputError, match=cause):
+        match_tree(load_tree("(a,b,c);", tmp_path / "names"), "xyc")
+
+
+def test_an_ete4_tree():
+    """ETE 4 comes only as source that takes minutes to compile, so this has its attributes."""
+    kind = type("Tree", (SimpleNamespace,), {"__module__": "ete4.core.tree"})
+
+    def node(name=None, dist=None, children=(), **props):
+        return kind(name=name, dist=dist, children=children, props=props)
+
+    clade = node(dist=5, children=[node("a", 1), node("b", 2)], mark="#1")
+    assert matched(node(children=[node("c", 3), node("d", 4), clade])) == CLEAN
+    assert matched(node(children=[*map(node, "abc")]), "abc") == "(a,b,c);"
 
 
 def test_changes_are_counted():
