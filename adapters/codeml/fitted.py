@@ -59,7 +59,8 @@ def rebuild(fit: Fit, match: Match, options: DataOptions) -> FittedModel:
     if fit.model not in NULLS:
         raise _refusal(fit, f"only {', '.join(NULLS)} can be")
     tree = fitted_tree(fit, match.alignment.names, options)
-    _, data, topology = _data(fit, match, match.columns.tolist(), tree, options)
+    gene = _data(fit, match, match.columns.tolist(), tree, options)
+    data, topology = gene.codons, gene.topology
     try:
         estimates = read_estimates(fit, header, data)
     except ValueError as error:

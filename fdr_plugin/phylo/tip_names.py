@@ -71,6 +71,10 @@ def find_tips(
     notes = []
     if missing and _are_positions(spare, len(names)) and not any(names[r].isdigit() for r in found):
         found |= _by_number(where, spare, missing, len(names))
+        notes.append(
+            "The tree's numbered tips were matched to sequences by position, as in PAML: "
+            f"{missing[0] + 1} is {names[missing[0]]!r}."
+        )
     elif missing:
         unlisted = [row for row in missing if row not in listed]
         parts = _tips_within(where, unlisted, names, titles, set(loose_tips.values()))

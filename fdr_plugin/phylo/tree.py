@@ -23,8 +23,6 @@ class Tree:
     notes: tuple[str, ...] = ()
     inferred: bool = False
     """True if nobody chose where the root is."""
-    searched: bool = False
-    """True if IQ-TREE found it."""
     tip_of: Mapping[str, str] = field(default_factory=dict)
     """The tips that the user gave for sequences of other names."""
 

@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from ..errors import InputError
 from ..io.source import Source
-from .formats import NEXUS_HEADER, is_instance
+from .formats import NEXUS_HEADER, is_gard_json, is_instance
 from .name_table import load_names
 from .newick import parse_newick
 from .tree import Node, Tree
@@ -24,9 +24,14 @@ def load_tree(given: object, names: object = None) -> Tree:
     """
     if names is not None:
         return replace(load_tree(given), tip_of=load_names(names))
-    if isinstance(given, str) and _NEWICK_TEXT.match(given) and not os.access(given, os.F_OK):
+    if is_tree_text(given):
         return _only_tree(_parse("tree", given))
     return _only_tree(read_trees(Source.of(given)))
+
+
+def is_tree_text(given: object) -> TypeGuard[str]:
+    looks_so = isinstance(given, str) and _NEWICK_TEXT.match(given)
+    return bool(looks_so) and not os.access(str(given), os.F_OK)
 
 
 def read_trees(source: Source) -> list[Tree]:
@@ -36,6 +41,8 @@ def read_trees(source: Source) -> list[Tree]:
 
 
 def _parse(where: str, text: str) -> list[Tree]:
+    if is_gard_json(text):
+        raise InputError(f"{where}: is GARD's result for one gene. Give it to `fit` for that gene.")
     if NEXUS_HEADER.match(text):
         from .nexus import nexus_trees
 

@@ -20,9 +20,8 @@ from .page import render_page, telling_columns
 _NOT_THEIR_UNION = "The level holds for each list alone, not for their union."
 _NO_ALIGNMENT = "The input came without its alignment; --alignment adds it to this view."
 _BOUND_TO_THE_LEVEL = (
-    "Dropped",
     *("Method", "Selected", "Residues", "Check", "Expected"),
-    *("Unadjusted", "Direct rule", "BEB's list"),
+    *("Unadjusted", "Direct rule", "BEB's list", "Dropped"),
 )
 _LEVELS = (np.arange(1, 501) / 1000).tolist()
 
