@@ -71,7 +71,30 @@ def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
 def _read_data(sources: Sequence[Source], options: Options) -> list[FitInput]:
     from .codeml.refit import inputs_of_runs
 
-    return inputs_of_runs(_runs(sources), options)
+    linked = [source for source in sources if _has_only_data(source)]
+    with_runs = [source for source in sources if source not in linked]
+    found = [_linked_data(source, options) for source in linked]
+    return found + inputs_of_runs(_runs(with_runs), options) if with_runs else found
+
+
+def _has_only_data(source: Source) -> bool:
+    return _is_a(source, "ete3", "EvolNode") and not _codeml_models(source.obj)
+
+
+def _linked_data(source: Source, options: Options) -> FitInput:
+    from fdr_plugin.phylo.alignment_files import load_alignment
+    from fdr_plugin.phylo.sequences import build_alignment
+
+    tree: Any = source.obj
+    if options.alignment is not None:
+        alignment = load_alignment(options.alignment)
+    elif leaves := [leaf for leaf in tree.get_leaves() if getattr(leaf, "nt_sequence", "")]:
+        names, sequences = zip(*((leaf.name, leaf.nt_sequence) for leaf in leaves), strict=True)
+        alignment = build_alignment(source.name, names, sequences)
+    else:
+        raise InputError(f"{source.name}: has no codon alignment. Call link_to_alignment first.")
+    settings = options if options.tree is not None else replace(options, tree=tree)
+    return FitInput("alignment", source.name, alignment, settings)
 
 
 def _out_file(run: Any) -> Source:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral, Real
@@ -91,7 +91,8 @@ class DataOptions:
     """Each sequence's tip, where their names differ: the path of a table, or a mapping."""
     code: str | int | None = None
     """An NCBI genetic code, by number or name. Unless the input says, the standard code."""
-    foreground: Sequence[str] = ()
+    foreground: Sequence[Any] = ()
+    """Names as `--foreground` takes them, or ete3 nodes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,8 +146,7 @@ class Options(
             for spelling in known:
                 if spelling.casefold() == typed:
                     object.__setattr__(self, name, spelling)
-        tips = [self.foreground] if isinstance(self.foreground, str) else self.foreground
-        object.__setattr__(self, "foreground", tuple(tips or ()))
+        object.__setattr__(self, "foreground", _foreground_names(self.foreground))
         if self.method is not None:
             object.__setattr__(self, "method", self.method.casefold())
 
@@ -188,6 +188,17 @@ def changed(options: object, *groups: Any) -> dict[str, Any]:
         for each, value in values
         if value is not None and (each.default is None or value != each.default)
     }
+
+
+def _foreground_names(given: Any) -> tuple[str, ...]:
+    """A node of an ete3 tree stands for the branch to its tips."""
+    if hasattr(given, "get_leaf_names"):
+        return ("+".join(given.get_leaf_names()),)
+    if isinstance(given, str):
+        return (given,)
+    if not isinstance(given, Iterable | None):
+        raise InputError(f"--foreground takes names of sequences or ete3 nodes, not {given!r}")
+    return tuple(name for each in given or () for name in _foreground_names(each))
 
 
 def _site_range(text: str) -> tuple[int, int]:

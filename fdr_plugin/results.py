@@ -24,11 +24,11 @@ class Selection(SiteList):
     """The list for one fit of one gene, with its views."""
 
     def fitted_tree(self) -> Any:
-        """The ete3 tree of a native fit or of a codeml run, with its estimated lengths."""
+        """The ete3 tree of a fit, with its estimated lengths, and posteriors as node features."""
+        from .output.branches import annotated_tree
         from .phylo.export import to_ete3
 
-        fitted = self.evidence.reading.model
-        return to_ete3(fitted.topology, fitted.data.names)
+        return to_ete3(*annotated_tree(self))
 
     def to_pandas(self) -> pd.DataFrame:
         """One row a site, with the columns of the TSV output."""

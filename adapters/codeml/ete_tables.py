@@ -7,13 +7,13 @@ of the model that it was linked as.
 from collections.abc import Container, Sequence
 from typing import Any
 
+from fdr_plugin.codon.models import ETE_NAMES
 from fdr_plugin import InputError, Source
 
 from .models import BEB_MODELS, name_from_tables
 from .records import DataSet, Fit, Posterior, Run
 from .site_tables import ClassTable, SiteTable
 
-_ETE_MODELS = {"M1": "M1a", "M2": "M2a", "bsA1": "bsA-null"}
 _FOREGROUND = "foreground w"
 
 
@@ -50,7 +50,7 @@ def _fit(model: Any, linked_as: str, data: DataSet) -> Fit:
         tuple(model.classes.get("proportions", ())),
         tuple(model.classes.get(_FOREGROUND if branch_site else "w", ())),
     )
-    name = _ETE_MODELS.get(linked_as, linked_as)
+    name = ETE_NAMES.get(linked_as, linked_as)
     if not _is_fit_of(name, classes, tables) or not _has_mean_omega(model, classes):
         raise InputError(
             f"{data.run.source.name}: what ete3 holds as {model.name} is not one whole fit of"

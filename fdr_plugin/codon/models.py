@@ -33,6 +33,8 @@ class Model:
     """What a start leaves out comes from the fit of the model `within`."""
     within: str | None = None
     branch_site: bool = False
+    episodic: bool = False
+    """Whether the robust posterior is all of it. The fit then has one omega, and no test."""
     nulls: tuple[str, ...] = ()
     """Of a model with a positive class: from the usual one to the strictest."""
     on_boundary: bool = False
@@ -228,21 +230,37 @@ MODELS = {
             cited="branch-site model A (Yang et al. 2005; Zhang et al. 2005)",
             branch_site=True,
         ),
+        Model(
+            "episodic",
+            (_omega("w"),),
+            _m0,
+            ({},),
+            episodic=True,
+            cited="the episodic model",
+        ),
     )
 }
+ETE_NAMES = {"M1": "M1a", "M2": "M2a", "bsA1": "bsA-null"}
 
 NULLS = {name: model.nulls for name, model in MODELS.items() if model.nulls and model.starts}
 """Of each model that can be fitted and tested here."""
 
 
-def find_pair(model: str | None, null: str | None = None) -> tuple[Model, Model]:
+def find_pair(model: str | None, null: str | None = None) -> tuple[Model, Model | None]:
     """The alternative and the null that a user named, in any letter case."""
-    name = _pick("--model", model or "M2a", tuple(NULLS))
+    name = _pick("--model", model or "M2a", (*NULLS, "episodic"))
+    if MODELS[name].episodic:
+        if null:
+            raise InputError("--model episodic has no null to choose: leave out --null")
+        return MODELS[name], None
     return MODELS[name], MODELS[_pick(f"--null for {name}", null or NULLS[name][0], NULLS[name])]
 
 
 def _pick(option: str, given: str, choices: tuple[str, ...]) -> str:
+    # ete3 lets a label follow the name, as in "bsA.human".
+    typed = given.partition(".")[0].lower()
+    meant = next((ours for its, ours in ETE_NAMES.items() if its.lower() == typed), typed)
     for choice in choices:
-        if choice.lower() == given.lower():
+        if choice.lower() == meant.lower():
             return choice
     raise InputError(f"{option} takes {', '.join(choices)}, not {given!r}")

@@ -13,6 +13,8 @@ class GeneTest:
     statistic: float
     distribution: str
     p_value: float
+    chi_square_p_value: float | None = None
+    """Where `distribution` is a mixture, the more cautious value from chi-square alone."""
 
 
 def likelihood_ratio_test(
@@ -24,7 +26,7 @@ def likelihood_ratio_test(
     branch-site null), and the reference is an even mixture of zero and chi-square(1).
     """
     statistic = max(2 * (lnL - null_lnL), 0.0)
-    p_value = _chi_square_tail(statistic, df)
+    p_value = tail = _chi_square_tail(statistic, df)
     distribution = f"chi-square({df})"
     if boundary:
         p_value = p_value / 2 if statistic > 0 else 1.0
@@ -35,6 +37,7 @@ def likelihood_ratio_test(
         statistic=statistic,
         distribution=distribution,
         p_value=p_value,
+        chi_square_p_value=tail if boundary else None,
     )
 
 

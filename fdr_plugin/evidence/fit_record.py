@@ -11,6 +11,7 @@ from ..codon.fitted import FittedModel
 from ..codon.frequencies import CodonFrequencies
 from ..codon.genetic_code import GeneticCode
 from ..codon.mixture import Mixture, SiteClasses
+from ..codon.models import MODELS
 from ..codon.segments import Segment
 from ..codon.topology import Topology
 from ..core.arrays import Ints
@@ -130,6 +131,10 @@ class FitReading(Reading):
             f"{self.name}: the saved model does not reproduce its lnL, so the file has been "
             "altered; run `fit` again"
         )
+
+    @property
+    def is_episodic(self) -> bool:
+        return self.model_name in MODELS and MODELS[self.model_name].episodic
 
     def given(self, options: DataOptions) -> Self:
         return self

@@ -100,6 +100,11 @@ class Reading:
             "with its alignment and tree, or the JSON of an earlier `fit`."
         )
 
+    @property
+    def is_episodic(self) -> bool:
+        """Whether it asks on which branches there is selection."""
+        return False
+
     def given(self, options: DataOptions) -> Self:
         """With any data that a later call adds."""
         added = changed(options, DataOptions)

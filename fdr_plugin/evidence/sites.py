@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from ..core.arrays import Floats, Ints
+from ..core.branches import BranchPosterior
 from ..core.gene_test import GeneTest
 from ..options import Kind, PosteriorType
 from .decision import Earlier
@@ -47,6 +48,8 @@ class SiteEvidence:
     lrt: GeneTest | None = None
     breakpoints: tuple[int, ...] = ()
     """The alignment columns after which the tree changes, where a gene has several."""
+    branch_posteriors: tuple[BranchPosterior, ...] = ()
+    """Of the episodic model."""
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Further values per site, such as `mean_omega` or `posterior_beb`, written beside the rest."""
     details: Mapping[str, Any] = field(default_factory=dict)

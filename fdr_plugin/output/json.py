@@ -61,6 +61,8 @@ def _record(selection: SiteList) -> Result:
         comparison=compare(evidence, selection.alpha),
         method_details=dict(selection.decision.details),
         details=cast(Details, evidence.details),
+        branches=selection.branches,
+        branch_posteriors=evidence.branch_posteriors,
         sites=cast(list[Site], [dict(zip(table, row, strict=False)) for row in rows]),
     )
 

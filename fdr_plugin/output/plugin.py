@@ -34,6 +34,17 @@ def fdr_writers() -> list[Writer]:
             render=_lazy("json", "render_json"),
             suffixes=(".json",),
         ),
+        Writer(
+            name="branches",
+            description="one row a branch, for the episodic model",
+            render=_lazy("branches", "render_branches"),
+        ),
+        Writer(
+            name="nhx",
+            description="the fitted tree in Newick, with posteriors as NHX comments",
+            render=_lazy("branches", "render_nhx"),
+            suffixes=(".nhx",),
+        ),
         Writer(name="html", description="the summary as Jupyter shows it", render=render_html),
         Writer(
             name="report",

@@ -4,9 +4,11 @@ from typing import Annotated, Any, Literal, Required, TypedDict
 
 from msgspec import Meta, Struct
 
+from ..core.branches import BranchPosterior
 from ..core.gene_test import GeneTest
 from ..evidence.decision import Exactness
 from ..options import Kind, PosteriorType
+from ..selection.branches import Branch
 from ..selection.estimates import Comparison
 
 SCHEMA: Literal[1] = 1
@@ -102,6 +104,9 @@ class Result(Struct, kw_only=True):
     comparison: list[Comparison]
     method_details: dict[str, Any]
     details: Details
+    branches: tuple[Branch, ...] = ()
+    branch_posteriors: tuple[BranchPosterior, ...] = ()
+    """What `branches` is selected from, at any level."""
     sites: list[Site]
 
 

@@ -66,6 +66,7 @@ def _evidence(record: Result, raw: Any, options: dict[str, Any], source: Source)
         source_sites=np.array(table["source_site"], dtype=np.intp),
         sites=np.array(table["site"], dtype=np.intp) if record.columns_known else None,
         columns={name: table[name] for name in record.source_columns},
+        branch_posteriors=record.branch_posteriors,
         details=details,
         notes=record.source_notes,
         earlier=_earlier(record, table, options),

@@ -16,11 +16,13 @@ from .tsv import parse_rows
 SCHEMA = 1
 SITES = "sites.tsv"
 GENES = "genes.tsv"
+BRANCHES = "branches.tsv"
 SUMMARY = "scan.json"
 STORE = "store.sqlite"
 LOCK = ".lock"
 
-OWN_FILES = (SITES, GENES, SUMMARY, STORE)
+OWN_FILES = (SITES, GENES, BRANCHES, SUMMARY, STORE)
+_BRANCH_TEXTS = ("gene", "branch", "tips", "sites", "changes")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -46,6 +48,7 @@ class ScanFolder:
     blocks: dict[str, list[int]]
     views: dict[str, int] = field(default_factory=dict)
     """The checksum of each alignment that the store keeps for the report."""
+    branches_checksum: int | None = None
     n_reused: int = 0
     """The genes that this call took from an earlier run."""
 
@@ -75,6 +78,15 @@ class ScanFolder:
         table = parse_rows(rows, self.site_columns)
         del table["gene"], table["model"]
         return table
+
+    def branches(self) -> dict[str, list[Any]]:
+        """branches.tsv by column. It is empty unless the model was episodic."""
+        if self.branches_checksum is None:
+            return {}
+        header, _, rows = (stored := (self.folder / BRANCHES).read_bytes()).partition(b"\n")
+        if zlib.crc32(stored) != self.branches_checksum:
+            raise InputError(f"{self.folder / BRANCHES}: has changed since; run `scan` again")
+        return parse_rows(rows, header.decode().split("\t"), texts=_BRANCH_TEXTS)
 
     @property
     def failures(self) -> dict[str, str]:

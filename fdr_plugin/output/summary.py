@@ -16,6 +16,8 @@ from ..selection.site_list import SiteList
 
 _EXACTNESS = {"exact": "", "lower bound": " (a lower bound)", "to rounding": " (exact to rounding)"}
 _MOST_SITES_NAMED = 40
+_MOST_BRANCHES = 6
+_MOST_CHANGES = 10
 _MOST_AMINO_ACIDS = 3
 _TELLING_COLUMNS = (
     "residue",
@@ -45,6 +47,7 @@ def facts(selection: SiteList) -> list[tuple[str, str]]:
         *((str(label), str(text)) for label, text in evidence.details.get("summary", {}).items()),
         ("Method", _method(selection)),
         ("Selected", selected_text(selection, _MOST_SITES_NAMED)),
+        *_branches(selection),
         ("BEB's list", _beb_list(selection)),
         ("Dropped", _dropped(selection)),
         ("Residues", _residues(selection)),
@@ -108,6 +111,20 @@ def _beb_sites(selection: SiteList) -> list[int]:
     beb = np.nan_to_num(evidence.posteriors.get("beb", np.zeros(len(evidence.values))))
     numbers = evidence.source_sites if evidence.sites is None else evidence.sites
     return list(numbers[direct_rule(beb, selection.alpha)[0]].tolist())
+
+
+def _branches(selection: SiteList) -> list[tuple[str, str]]:
+    if not selection.branches:
+        return []
+    listed = sorted((b for b in selection.branches if b.selected), key=lambda b: b.q_value)
+    lines = [("Branches", f"{len(listed)} of {len(selection.branches)} selected")]
+    for branch in listed[:_MOST_BRANCHES]:
+        changes = _some([each.change for each in branch.sites], _MOST_CHANGES)
+        text = f"{branch.branch}, q = {branch.q_value:.2g}: {changes or 'no one site is sure'}"
+        lines.append(("Branch", text))
+    if len(listed) > _MOST_BRANCHES:
+        lines[0] = "Branches", f"{lines[0][1]}; --format branches gives them all"
+    return lines
 
 
 def _beb_list(selection: SiteList) -> str:
@@ -177,6 +194,8 @@ def _gene_test(selection: SiteList) -> str:
         f"p = {test.p_value:.3g} against {test.null_model} "
         f"(statistic {test.statistic:.2f}, {test.distribution})"
     )
+    if test.chi_square_p_value is not None:
+        text += f" or {test.chi_square_p_value:.3g} by chi-square(1)"
     if is_blocked(evidence, alpha):
         return f"{text}; it does not pass, so {name} gives no list"
     if is_disputed(evidence, selection.decision, alpha):

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -39,9 +39,10 @@ def header_of(names: Iterable[str]) -> bytes:
     return rows_of([name] for name in names)
 
 
-def parse_rows(rows: bytes, names: Sequence[str]) -> dict[str, list[Any]]:
+def parse_rows(rows: bytes, names: Sequence[str], texts: Container[str] = ()) -> dict[str, list[Any]]:
+    """The columns in `texts` stay text, even where they look like numbers."""
     table = list(csv.reader(io.StringIO(rows.decode(), newline=""), delimiter="\t"))
-    return {name: [_value(row[at]) for row in table] for at, name in enumerate(names)}
+    return {name: [(_text if name in texts else _value)(row[at]) for row in table] for at, name in enumerate(names)}
 
 
 def _cells(column: Sequence[Any] | np.ndarray[Any, Any]) -> list[str]:
@@ -87,4 +88,8 @@ def _value(text: str) -> Any:
     try:
         return msgspec.json.decode(text) if text else None
     except msgspec.DecodeError:
-        return text[1:] if text.startswith("'") and _cell(text[1:]) == text else text
+        return _text(text)
+
+
+def _text(text: str) -> str:
+    return text[1:] if text.startswith("'") and _cell(text[1:]) == text else text

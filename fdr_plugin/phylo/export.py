@@ -2,12 +2,15 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..codon.topology import Topology
 from .alignment import Alignment
 from .newick import quote
+
+Features = Sequence[Mapping[str, Any]]
+"""For each branch: numbers, or lists of plain words."""
 
 
 def to_fasta(alignment: Alignment) -> str:
@@ -15,12 +18,15 @@ def to_fasta(alignment: Alignment) -> str:
     return "".join(f">{name}\n{sequence}\n" for name, sequence in pairs)
 
 
-def to_newick(topology: Topology, names: Sequence[str]) -> str:
-    """Newick text with exact lengths, and PAML's `#1` on foreground branches."""
+def to_newick(topology: Topology, names: Sequence[str], features: Features = ()) -> str:
+    """With exact lengths, PAML's `#1` on foreground branches, and features as NHX comments."""
     branches = [
         (" #1" if marked else "") + ("" if math.isnan(length) else f":{length!r}")
         for marked, length in zip(topology.foreground, topology.lengths.tolist(), strict=True)
     ]
+    for branch, own in enumerate(features):
+        if own:
+            branches[branch] += f"[&&NHX{''.join(map(_nhx, own.items()))}]"
     branches.append(";")
     children = topology.children
     pieces = []
@@ -40,7 +46,13 @@ def to_newick(topology: Topology, names: Sequence[str]) -> str:
     return "".join(pieces)
 
 
-def to_ete3(topology: Topology, names: Sequence[str]) -> Any:
+def _nhx(feature: tuple[str, Any]) -> str:
+    name, value = feature
+    text = "|".join(map(str, value)) if isinstance(value, list) else str(value)
+    return f":{name}={text}" if text else ""
+
+
+def to_ete3(topology: Topology, names: Sequence[str], features: Features = ()) -> Any:
     """An ete3 tree. Foreground branches have the feature `mark`, as in ete3's EvolTree."""
     with warnings.catch_warnings():
         # Compiling ete3 warns of its string escapes: a DeprecationWarning before Python 3.12.
@@ -56,5 +68,7 @@ def to_ete3(topology: Topology, names: Sequence[str]) -> Any:
             node.dist = float(topology.lengths[index])
         if topology.foreground[index]:
             node.add_feature("mark", " #1")
+    for node, own in zip(nodes, features, strict=False):
+        node.add_features(**own)
     nodes[-1].dist = 0.0
     return nodes[-1]

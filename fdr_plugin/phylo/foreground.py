@@ -40,6 +40,12 @@ def mark_foreground(
     return replace(topology, foreground=marks), notes
 
 
+def names_any(wanted: Sequence[str], tips: Sequence[str]) -> bool:
+    texts = [*wanted, *(text.removeprefix(_WHOLE_CLADE) for text in wanted)]
+    named = {loose(name) for text in texts for name in (text, *text.split("+"))}
+    return not named.isdisjoint(map(loose, tips))
+
+
 def _named_tips(text: str, tip_of: dict[str, int]) -> list[int]:
     tips = set()
     for name in [text] if loose(text) in tip_of else text.split("+"):

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from ..codon.topology import Topology
 from ..errors import InputError
-from .foreground import mark_foreground
+from .foreground import mark_foreground, names_any
 from .labels import labelled_branches, split_tip_name
 from .tip_names import find_tips, loose
 from .tree import Tree
@@ -32,17 +33,44 @@ def match_tree(
     if foreground:
         notes = ["--foreground replaces the tree's own labels."] if any(marks) else []
         marks = [False] * len(marks)
+    wanted = [foreground] if isinstance(foreground, str) else foreground
+    absent = sorted(set(tip_names) - set(tips))
+    if names_any(wanted, [tip_names[tip] for tip in absent]):
+        # A species tree's foreground means the same, whichever sequences a gene lacks.
+        every = [*tips, *absent]
+        marks = _named_marks(tree, every, names, [tip_names[tip] for tip in every], wanted)
+        wanted = ()
     topology, changes = _pruned(tree, tips, marks)
     notes = [*tree.notes, *matched, *notes, *changes]
-    if foreground:
-        wanted = [foreground] if isinstance(foreground, str) else foreground
+    if wanted:
         topology, marked = mark_foreground(
             topology, names, [tip_names[tip] for tip in tips], wanted, has_root=not tree.inferred
         )
         notes += marked
     if needs_foreground:
+        if absent and any(marks) and not topology.foreground.any():
+            raise InputError(
+                f"{tree.source}: the gene lacks the foreground, as it has no sequence on one side "
+                "of that branch."
+            )
         _check_foreground(tree.source, topology, notes)
     return _unrooted(topology), notes
+
+
+def _named_marks(
+    tree: Tree, tips: list[int], names: Sequence[str], tip_names: list[str], wanted: Sequence[str]
+) -> list[bool]:
+    """For each node of the whole tree. The first of its `tips` are the sequences in `names`."""
+    whole, _ = _pruned(tree, tips, [False] * len(tree.nodes))
+    names = [*names, *tip_names[len(names) :]]
+    whole, _ = mark_foreground(whole, names, tip_names, wanted, has_root=not tree.inferred)
+    marked = set(compress(whole.clades, whole.foreground))
+    below = [0] * len(tree.nodes)
+    for row, tip in enumerate(tips):
+        below[tip] = 1 << row
+    for index in range(len(below) - 1, 0, -1):
+        below[tree.nodes[index].parent] |= below[index]
+    return [clade in marked for clade in below]
 
 
 def _check_foreground(where: str, topology: Topology, notes: list[str]) -> None:

@@ -27,8 +27,10 @@ def segments_for(
     alignment: Alignment, data: CodonAlignment, model: Model, options: FitOptions
 ) -> tuple[list[Segment], list[str], list[Step]]:
     """One segment for each partition, with notes and what a methods paragraph must say."""
-    if options.foreground and not model.branch_site:
-        raise InputError("--foreground applies to the branch-site model only: add --model bsA")
+    if options.foreground and not (model.branch_site or model.episodic):
+        raise InputError("--foreground applies to branch models: add --model bsA or episodic")
+    if model.episodic and len(data.names) < 3:
+        raise InputError(f"{alignment.source}: --model episodic needs at least three sequences")
     given = alignment.newick if options.tree is None else options.tree
     if given is None:
         partitions = [Partition(data.n_sites, _built_tree(data, alignment.source))]
@@ -71,16 +73,21 @@ def _built_tree(data: CodonAlignment, where: str) -> Tree:
 def _matched(
     tree: Tree, alignment: Alignment, model: Model, options: FitOptions
 ) -> tuple[Topology, list[str]]:
+    has_foreground = model.branch_site or bool(options.foreground)
     topology, notes = match_tree(
         tree,
         alignment.names,
         options.foreground,
         titles=alignment.titles,
-        needs_foreground=model.branch_site,
+        needs_foreground=has_foreground,
     )
-    if topology.foreground.any() and not model.branch_site:
+    if topology.foreground.any() and not has_foreground:
         notes.append(f"{model.name} ignores the tree's branch labels; --model bsA uses them.")
         topology = replace(topology, foreground=np.zeros_like(topology.foreground))
+    at_root = topology.parents == len(topology.parents)
+    if model.episodic and at_root.sum() == 2:
+        # They are one branch, which is a candidate if either half is.
+        topology = replace(topology, foreground=topology.foreground | at_root)
     if options.fix_lengths:
         topology = _with_usable_lengths(topology, tree.source)
     return topology, notes

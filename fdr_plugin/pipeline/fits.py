@@ -51,7 +51,7 @@ def _fit(given: FitInput) -> SiteEvidence:
     fitter = Fitter(
         data, topology, frequencies, kappa=options.fix_kappa, fix_lengths=options.fix_lengths
     )
-    fitted, test = fitter.fit_and_test(model, null)
+    fitted, test = fitter.fit_and_test(model, null) if null else (fitter.fit(model), None)
     record, none = record_of(fitted, alignment, segments), np.zeros(0, dtype=np.intp)
     reading = FitReading(
         name=given.source,

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.arrays import Bools, Floats, Ints
+from ..core.branches import BranchPosterior
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -36,6 +37,17 @@ class Sampler(Protocol):
     def replicates(self, draws: Sequence[Any], rng: Generator) -> list[Replicate]: ...
 
 
+class OwnKinds(NamedTuple):
+    """The kinds of gene of a branch model. The first has no selection."""
+
+    chances: Floats
+    """Their prior."""
+    selected: Floats
+    """Under each, the probability of selection on a branch that was asked about."""
+    branches: tuple[tuple[BranchPosterior, ...], ...] = ()
+    """Under each, the same branches and sites."""
+
+
 @dataclass(frozen=True, eq=False)
 class GeneSummary:
     """All that a study needs of one gene."""
@@ -44,6 +56,8 @@ class GeneSummary:
     """The probability of each kind of gene, before any other gene is seen."""
     positive: NDArray[np.float32]
     """Kinds x sites: the probability of positive selection, were the gene of that kind."""
+    kinds: OwnKinds | None = None
+    """None for the site model's."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -62,6 +76,7 @@ class Inference:
     """Sentences that take the place of the posterior's usual one."""
     record: Mapping[str, Any] | None = None
     """JSON-ready, and saved in `details` under the posterior's name."""
+    branches: tuple[BranchPosterior, ...] = ()
     study: Callable[[], GeneSummary] | None = None
     sampler: Callable[[bool], Sampler] | None = None
     """Takes whether to estimate the model again on each replicate."""

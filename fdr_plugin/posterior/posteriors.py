@@ -47,7 +47,7 @@ _EQUAL_RATES = "that {model} is right, with the same synonymous rate at every si
 NEB = Posterior(
     name="neb",
     infer=_neb,
-    suits=lambda model: True,
+    suits=lambda model: not model.episodic,
     assumes=_EQUAL_RATES,
     computed_by="naive empirical Bayes (NEB; Nielsen and Yang 1998)",
 )
@@ -61,7 +61,7 @@ BEB = Posterior(
 ROBUST = Posterior(
     name="robust",
     infer=_robust,
-    suits=lambda model: not model.branch_site,
+    suits=lambda model: True,
     assumes="that synonymous changes show the neutral rate; rates and omega may vary among sites",
     computed_by="fdr-plugin's own robust method, which takes site likelihoods over a grid of "
     "synonymous and nonsynonymous rates, and averages over variation in rate, the distribution "

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..codon.models import MODELS, Model
 from ..core.arrays import Floats, Ints
+from ..core.branches import at_sites
 from ..core.threads import one_blas_thread
 from ..errors import InputError, Unavailable
 from ..evidence.sites import SiteEvidence
@@ -81,7 +82,10 @@ def study_summary(evidence: SiteEvidence, options: PosteriorOptions) -> GeneSumm
     if not (np.isfinite(summary.support).all() and np.isfinite(summary.positive).all()):
         # One such gene would spoil the prior of all the others.
         raise InputError(f"{evidence.label}: its site likelihoods are not finite; check the data")
-    return replace(summary, positive=summary.positive[:, rows_of(evidence, inference)])
+    kinds = summary.kinds
+    if kinds:
+        kinds = kinds._replace(branches=tuple(at_sites(b, evidence.sites) for b in kinds.branches))
+    return GeneSummary(summary.support, summary.positive[:, rows_of(evidence, inference)], kinds)
 
 
 def _suits(posterior: Posterior, evidence: SiteEvidence) -> bool:
@@ -129,6 +133,7 @@ def _computed(
         evidence,
         rounding=0.0,
         breakpoints=found.breakpoints,
+        branch_posteriors=found.branches,
         columns={**evidence.columns, **{n: c[rows].tolist() for n, c in found.columns.items()}},
         details=details,
         notes=(*evidence.notes, *found.notes),

@@ -16,9 +16,10 @@ from ..io.json import dumps
 from ..io.source import Source, as_text
 from ..options import Options
 from ..output.json import options_record
-from ..output.scan_folder import GENES, SCHEMA, SITES, SUMMARY
+from ..output.scan_folder import BRANCHES, GENES, SCHEMA, SITES, SUMMARY
 from ..output.tsv import header_of, rows_of
 from ..selection.posteriors import local_fdr
+from .branches import branches_text
 from .rules import StudyLists
 from .store import Gene, Store
 from .study import Study
@@ -68,7 +69,10 @@ def publish(
     genes = [Gene.of(name, store.get(name, "facts")) for name in names if name not in failures]
     study = Study(genes=genes, store=store, options=options)
     rule, claim = study.choose_rule(rule)
-    written = _replace_sites(out, study, rule)
+    lists = study.apply(rule)
+    written = _replace_sites(out, study, lists)
+    if branches := branches_text(study, lists):
+        write_atomically(out / BRANCHES, branches)
     table = gene_table(names, written.rows, failures)
     write_atomically(out / GENES, header_of(table) + rows_of(table.values()))
     summary = {
@@ -85,6 +89,7 @@ def publish(
         "genes": table,
         "site_columns": written.site_columns,
         "blocks": written.blocks,
+        "branches_checksum": zlib.crc32(branches) if branches else None,
         "views": {
             name: zlib.crc32(view) for name in written.blocks if (view := store.get(name, "view"))
         },
@@ -102,15 +107,15 @@ def provenance_of(source: Source, options: Options) -> dict[str, Any]:
     }
 
 
-def _replace_sites(out: Path, study: Study, rule: str) -> Written:
+def _replace_sites(out: Path, study: Study, lists: StudyLists | None) -> Written:
     partial = out / f".{SITES}.partial"
     try:
         with partial.open("wb") as stream:
-            written = write_sites(stream, study, study.apply(rule))
+            written = write_sites(stream, study, lists)
             stream.flush()
             os.fsync(stream.fileno())
         # Files of two different scans must never lie side by side.
-        for name in (SUMMARY, GENES):
+        for name in (SUMMARY, GENES, BRANCHES):
             (out / name).unlink(missing_ok=True)
         partial.replace(out / SITES)
     finally:

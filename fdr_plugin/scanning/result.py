@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from ..io.files import check_report_destination, write_atomically
-from ..output.scan_folder import GENES, OWN_FILES, SITES, ScanFolder
+from ..output.scan_folder import BRANCHES, GENES, OWN_FILES, SITES, ScanFolder
 from ..output.text import printable
 from .store import stored_view
 
@@ -52,13 +52,17 @@ class Scan(ScanFolder):
         ]
         if self.rule != "per-gene":
             lines.append(f"Genes selected: {genes['selected'].count(True)}")
+        tables = [SITES, GENES]
+        if chosen := self.branches().get("selected"):
+            lines.append(f"Branches selected: {sum(chosen)} of {len(chosen)}")
+            tables.append(BRANCHES)
         lines += [
             f"Sites selected: {sum(listed)} of {sum(filter(None, genes['n_sites']))}",
             f"Genes with a selected site: {len(listed)}",
             self.claim,
             *(f"Assumes: {each}" for each in self.assumes[:3]),
             *self._failure_lines(),
-            f"Tables: {self.folder / SITES}, {self.folder / GENES}",
+            f"Tables: {', '.join(str(self.folder / name) for name in tables)}",
         ]
         return "".join(f"{printable(line)}\n" for line in lines)
 

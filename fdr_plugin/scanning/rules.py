@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..core.arrays import Bools, Floats
 from ..posterior.robust.kinds import Kinds
 from ..posterior.robust.prior import PRIOR
+from ..posterior.study import KindsOfGene
 from ..selection.level import within_level
 from ..selection.posteriors import direct_rule
 from ..selection.pvalues import benjamini_hochberg
@@ -27,13 +28,15 @@ class StudyLists:
     selected: Sequence[Bools]
     posteriors: Sequence[Floats] | None = None
     """Under the shared prior."""
+    support: Floats | None = None
+    """Genes x kinds, likewise."""
 
 
 def shared_prior_rule(
-    support: Floats, positives: Iterable[NDArray[np.float32]], alpha: float
+    support: Floats, positives: Iterable[NDArray[np.float32]], alpha: float, kinds: KindsOfGene | None = None
 ) -> StudyLists:
     """The direct rule over all sites, and over genes, from each gene's GeneSummary fields."""
-    kinds = Kinds()
+    kinds = kinds or Kinds()
     learned = kinds.in_study(support)
     posteriors = list(map(PRIOR.site_posteriors, learned, positives))
     selected, q_values = direct_rule(np.concatenate(posteriors), alpha)
@@ -47,6 +50,7 @@ def shared_prior_rule(
         q_values=np.split(q_values, ends),
         selected=np.split(selected, ends),
         posteriors=posteriors,
+        support=learned,
     )
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.arrays import Floats
+from ..core.branches import BranchPosterior
 from ..core.gene_test import GeneTest
 from ..errors import InputError
 from ..evidence.sites import SiteEvidence
@@ -21,7 +22,7 @@ from ..io.json import dumps
 from ..output.gene_view import GeneView
 from ..output.record import AS_IN_EVIDENCE
 from ..output.scan_folder import LOCK, OWN_FILES, STORE, ScanFolder
-from ..posterior.inference import GeneSummary
+from ..posterior.inference import GeneSummary, OwnKinds
 
 _FACTS = ["kind", *(name for name in AS_IN_EVIDENCE if name not in ("gene", "lrt", "source"))]
 FORMAT = 1
@@ -58,6 +59,8 @@ class Gene:
     """Without its sites."""
     column_names: list[str]
     support: Floats | None
+    kinds: OwnKinds | None
+    """Without its branches."""
 
     @classmethod
     def of(cls, gene: str, stored_facts: str) -> "Gene":
@@ -74,7 +77,8 @@ class Gene:
             **{name: facts[name] for name in _FACTS},
         )
         support = None if facts["support"] is None else np.array(facts["support"])
-        return cls(outline=outline, column_names=facts["columns"], support=support)
+        kinds = OwnKinds(*map(np.array, facts["kinds"][:2])) if facts.get("kinds") else None
+        return cls(outline=outline, column_names=facts["columns"], support=support, kinds=kinds)
 
     def with_sites(self, arrays: bytes) -> tuple[SiteEvidence, Floats | None]:
         """The evidence, and the q-values of a method that ran with the fit."""
@@ -108,6 +112,7 @@ def record_of(
         "details": {k: v for k, v in evidence.details.items() if k in ("caution", "gated")},
         "columns": list(evidence.columns),
         "support": summary.support if summary else None,
+        "kinds": summary.kinds if summary else None,
     }
     arrays = np.full((4, len(evidence.values)), np.nan, "<f8")
     for row, array in enumerate((evidence.values, evidence.source_sites, evidence.sites, q_values)):
@@ -162,6 +167,12 @@ def open_store(folder: Path) -> Iterator[Store]:
             raise InputError(
                 f"{path}: is damaged ({error}); delete it, and the genes will be run again"
             ) from error
+
+
+def stored_branches(store: Store, gene: str) -> list[list[BranchPosterior]]:
+    """Under each kind of gene."""
+    _, _, branches = msgspec.json.decode(store.get(gene, "facts"))["kinds"]
+    return msgspec.convert(branches, list[list[BranchPosterior]])
 
 
 def stored_view(scan: ScanFolder, gene: str) -> GeneView | None:

@@ -15,6 +15,7 @@ from ..evidence.decision import Decision
 from ..evidence.sites import SiteEvidence
 from ..options import Options
 from ..pipeline.stages import select_sites
+from ..posterior.study import StatedKinds
 from ..selection.family import family_size
 from ..selection.level import within_level
 from ..selection.method import DEFAULT_METHOD, Method
@@ -92,7 +93,7 @@ class Study:
             ], ""
         if method not in (None, DEFAULT_METHOD["posterior"]):
             return [], single
-        rules = ["shared-prior"] if set(sorts) == {"site likelihoods"} else []
+        rules = ["shared-prior"] if len(sorts) == 1 and self.genes[0].support is not None else []
         if any(_p_value(gene) is not None for gene in self.genes):
             rules.append("two-level")
         return (
@@ -136,7 +137,9 @@ class Study:
             return None
         if rule == "shared-prior":
             positives = (g.positive(self.store.get(g.outline.gene, "positive")) for g in genes)
-            return shared_prior_rule(np.array([g.support for g in genes]), positives, alpha)
+            own = [gene.kinds for gene in genes if gene.kinds]
+            kinds = StatedKinds(own[0].chances, np.array([k.selected for k in own])) if own else None
+            return shared_prior_rule(np.array([g.support for g in genes]), positives, alpha, kinds)
         if genes[0].outline.kind == "posterior":
             tests = np.array([1.0 if p is None else p for p in map(_p_value, genes)])
             return two_level_rule(tests, map(self._own_q_values, genes), alpha)
@@ -175,6 +178,8 @@ class Study:
 def _sort_of(gene: Gene) -> str:
     if gene.outline.kind == "pvalue":
         return "p-values"
+    if gene.kinds:
+        return f"{gene.outline.model} likelihoods"
     return "posteriors alone" if gene.support is None else "site likelihoods"
 
 

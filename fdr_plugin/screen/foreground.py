@@ -9,7 +9,7 @@ from ..codon.topology import Topology
 from ..errors import InputError
 from .columns import BaseSets
 from .tree_search import FAR, shorten
-from .unrooted import canonical, clades, neighbours_of, splits, topology_of
+from .unrooted import canonical, neighbours_of, splits, topology_of
 
 _BENEFIT_OF_DOUBT = 8
 """A foreground branch is given up only where that saves more changes than this."""
@@ -47,7 +47,7 @@ def _wholly_foreground(topology: Topology) -> list[int]:
         background[parent] += background[node]
     everyone = (1 << topology.n_tips) - 1
     sides = []
-    for node, clade in enumerate(clades(topology)):
+    for node, clade in enumerate(topology.clades):
         if not background[node]:
             sides.append(clade)
         elif topology.foreground[node] and background[node] == background[-1]:
@@ -77,7 +77,7 @@ def _rooted_like(given: Topology, tree: Topology) -> Topology:
     rooted = topology_of([*neighbours, ends], root=len(neighbours))
     mark_of = dict(zip(splits(tree), tree.foreground, strict=True))
     marks = np.array([mark_of[split] for split in splits(rooted)])
-    marks[clades(rooted).index(clades(given)[outside])] = False
+    marks[rooted.clades.index(given.clades[outside])] = False
     return replace(rooted, foreground=marks)
 
 

@@ -44,16 +44,7 @@ def canonical(topology: Topology) -> Topology:
     return topology_of(neighbours_of(topology))
 
 
-def clades(topology: Topology) -> list[int]:
-    """For each branch, a bit for every tip below it."""
-    below = [1 << tip for tip in range(topology.n_tips)]
-    below += [0] * (len(topology.parents) + 1 - len(below))
-    for node, parent in enumerate(topology.parents.tolist()):
-        below[parent] |= below[node]
-    return below[:-1]
-
-
 def splits(topology: Topology) -> list[int]:
     """For each branch, a bit for every tip on the side away from the first tip."""
     everyone = (1 << topology.n_tips) - 1
-    return [clade ^ everyone if clade & 1 else clade for clade in clades(topology)]
+    return [clade ^ everyone if clade & 1 else clade for clade in topology.clades]

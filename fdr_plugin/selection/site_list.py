@@ -8,11 +8,13 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints
+from ..core.branches import at_sites
 from ..errors import InputError
 from ..evidence.decision import Decision
 from ..evidence.sites import VALUE_COLUMN, SiteEvidence
 from ..io.source import Source
 from ..options import Options, PosteriorOptions, RuleOptions, changed
+from .branches import Branch, select_branches
 from .estimates import Estimates, estimate
 from .method import Method
 from .posteriors import local_fdr
@@ -57,6 +59,12 @@ class SiteList:
     def selected_source_sites(self) -> list[int]:
         """The selected sites as the source program numbered them."""
         return sorted(self.evidence.source_sites[self.selected].tolist())
+
+    @cached_property
+    def branches(self) -> tuple[Branch, ...]:
+        """Of the episodic model: every candidate, each with its listed sites."""
+        found = at_sites(self.evidence.branch_posteriors, self.evidence.sites)
+        return select_branches(found, self.alpha)
 
     @cached_property
     def estimates(self) -> Estimates:

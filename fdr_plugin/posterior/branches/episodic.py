@@ -46,7 +46,7 @@ def _clade_kinds(model: Substitution, oddness: Floats) -> tuple[float, Kind]:
         inside.astype(float),
     )
     choice = np.log(n_clades)
-    return relaxed - choice, Kind(evidence - choice, posterior @ found.positive, estimates.locate)
+    return relaxed - choice, estimates.kind(evidence - choice, posterior @ found.positive)
 
 
 def _oddest_clade(model: Substitution, oddness: Floats) -> tuple[Bools, int]:

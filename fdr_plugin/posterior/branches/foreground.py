@@ -9,7 +9,7 @@ from ...codon.kernel.pruning import Reals
 from ...core.arrays import Bools, Floats
 from . import prior
 from .hypotheses import ANY_SITES, IS_SELECTED, normalised, over_lengths
-from .kinds import Kind
+from .kinds import Kind, mean_omega
 from .substitution import Substitution
 from .weights import Weights, refit
 
@@ -53,7 +53,10 @@ def foreground_kinds(model: Substitution) -> list[Kind]:
     marks = [part.segment.topology.foreground for part in model.fitted.parts]
     found = Foreground.of(model, marks, len(prior.OMEGAS))
     kinds = [found.given(ANY_SITES.strength == each) for each in range(-1, len(prior.STRENGTHS))]
-    return [Kind(evidence, posterior @ found.positive) for evidence, posterior in kinds]
+    return [
+        Kind(evidence, posterior @ found.positive, mean_omega(posterior @ ANY_SITES.selected))
+        for evidence, posterior in kinds
+    ]
 
 
 def _tables(model: Substitution, marks: Sequence[Bools], n_omegas: int) -> Floats:

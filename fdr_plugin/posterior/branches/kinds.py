@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.arrays import Floats
+from . import prior
 from .hypotheses import normalised
 from .substitution import Substitution
 
@@ -15,8 +16,15 @@ class Kind:
     log_evidence: float
     sites: Floats
     """Each pattern's probability of selection."""
+    omega: float = 0.0
+    """The mean, where a site is selected."""
     locate: Callable[[], tuple[Floats, Floats]] | None = None
     """Gives the same for branches, and for branches x patterns."""
+
+
+def mean_omega(selected: Floats) -> float:
+    """From shares of sites at each of prior.SELECTED."""
+    return float(selected @ prior.SELECTED / (selected.sum() + 1e-300))
 
 
 def support(kinds: list[Kind], kind_prior: Floats) -> Floats:

@@ -9,7 +9,7 @@ from ...core.arrays import Bools, Floats, Ints
 from . import prior
 from .cuts import by_branch, selected_pairs, weigh
 from .hypotheses import ANY_SITES, normalised
-from .kinds import Kind
+from .kinds import Kind, mean_omega
 from .substitution import Substitution
 from .weights import Weights
 
@@ -73,7 +73,8 @@ class Lineages:
         within = self._given_selected[:, :, None] * self._lengths
         pairs = branches[:, None] * selected_pairs(self._table, ANY_SITES.shares, within)
         sites = 1 - np.prod(1 - pairs, axis=0)
-        return Kind(self.relaxation + float(evidence), sites, lambda: (branches, pairs))
+        omega = mean_omega(branches @ self._given_selected @ ANY_SITES.selected)
+        return Kind(self.relaxation + float(evidence), sites, omega, lambda: (branches, pairs))
 
 
 def _rivals(neighbours: list[set[int]], log_odds: Floats) -> Ints:

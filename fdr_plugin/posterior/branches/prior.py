@@ -9,6 +9,8 @@ def _normalised(weights: Floats) -> Floats:
     return weights / weights.sum()
 
 
+VERSION = 1
+
 RATES = np.array([1, 0.3, 2, 4.5])
 RATE_COUNTS = np.array([2, 0.1, 0.1, 0.05])
 """Pseudo-counts for the weights of a site's rates."""

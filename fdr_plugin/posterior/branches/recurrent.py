@@ -14,7 +14,7 @@ from ...core.arrays import Bools, Floats
 from . import prior
 from .cuts import by_branch, selected_pairs, weigh
 from .hypotheses import ANY_SITES, normalised, selection_grid, with_relaxation
-from .kinds import Kind
+from .kinds import Kind, mean_omega
 from .substitution import Substitution, blend
 from .weights import Weights, refit
 
@@ -33,7 +33,10 @@ class Recurrence:
     spread: Floats
     """The probability that such a site is selected on each branch."""
 
-    def locate(self) -> tuple[Floats, Floats]:
+    def kind(self, log_evidence: float, sites: Floats) -> Kind:
+        return Kind(log_evidence, sites, mean_omega(self.selected), self._locate)
+
+    def _locate(self) -> tuple[Floats, Floats]:
         """The probability of selection on each branch, and on each at each pattern."""
         table, shares, log_joint, lengths, is_selected = self._weighed
         posterior = normalised(log_joint)[1]
@@ -105,7 +108,7 @@ def recurrent_kind(model: Substitution) -> tuple[Kind, Recurrence]:
         posterior.sum(axis=0) @ selected[1:],
         np.full(len(model.splits), posterior.sum(axis=1) @ prior.SPREADS),
     )
-    return Kind(float(evidence), np.tensordot(posterior, positive), estimates.locate), estimates
+    return estimates.kind(float(evidence), np.tensordot(posterior, positive)), estimates
 
 
 def _prone_likelihoods(model: Substitution, spread: float) -> Floats:

@@ -13,7 +13,7 @@ from ...codon.kernel.pruning import Reals
 from ...codon.kernel.transitions import transition_matrices
 from ...codon.process import Process
 from ...codon.splits import Splits
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Bools, Floats, Ints
 from . import prior
 from .weights import Weights, scaled
 
@@ -26,6 +26,8 @@ class Substitution:
     """The patterns of all trees stand in one row, and so do their branches, as in `splits`."""
 
     fitted: FittedProcess
+    used: Bools
+    """The sites that count."""
     process: Process
     splits: Splits
     rates: Floats
@@ -35,19 +37,21 @@ class Substitution:
     """The share of sites that are neutral on each branch, whatever their class."""
 
     @classmethod
-    def of(cls, fitted: FittedProcess) -> "Substitution":
+    def of(cls, fitted: FittedProcess, used: Bools, *, rates_vary: bool = False) -> "Substitution":
         splits = Splits([part.segment.topology for part in fitted.parts], fitted.data.names)
         ones = np.ones(len(splits))
-        varying = cls(fitted, fitted.process, splits, prior.RATES, ones, 0 * ones)
+        varying = cls(fitted, used, fitted.process, splits, prior.RATES, ones, 0 * ones)
         gain = varying._height(len(prior.RATES)) - varying._height(1)
-        return varying if gain > prior.UNEQUAL_RATES else replace(varying, rates=prior.RATES[:1])
+        if rates_vary or gain > prior.UNEQUAL_RATES:
+            return varying
+        return replace(varying, rates=prior.RATES[:1])
 
     def without(self, selected: Floats) -> "Substitution":
         """With the process estimated again from each pattern's chance of not being selected.
 
         Selected sites pass for double and triple changes, which then explain them away.
         """
-        weights = 1 - selected[self.pattern_of_site]
+        weights = self.used * (1 - selected[self.pattern_of_site])
         parts = tuple(part.weighted(weights) for part in self.fitted.parts)
         terms = copy(self.process.terms)
         is_multiple = np.isin(terms.names, ("double", "triple"))
@@ -70,7 +74,7 @@ class Substitution:
 
     @cached_property
     def counts(self) -> Floats:
-        return np.concatenate([part.kernel.pattern_counts for part in self.fitted.parts])
+        return np.bincount(self.pattern_of_site, self.used).astype(float)
 
     @cached_property
     def peak(self) -> Floats:

@@ -37,9 +37,7 @@ _METHOD = (
 
 def infer(reading: Reading, options: PosteriorOptions) -> Inference:
     if not (grid := reading.grid):
-        from ..own_fit import screened  # It loads the codon engine.
-
-        return _of_gene(screened(reading, options))
+        return _from_own_fit(reading, options)
     if (table := table_from_grid(grid.alpha, grid.beta, grid.likelihoods)) is None:
         raise Unavailable(
             f"{reading.name}: the grid is too coarse for the robust posterior, which needs "
@@ -48,8 +46,18 @@ def infer(reading: Reading, options: PosteriorOptions) -> Inference:
     return _inference(RobustPosterior(table), grid.sites)
 
 
+def _from_own_fit(reading: Reading, options: PosteriorOptions) -> Inference:
+    from ..own_fit import screened, with_screening  # It loads the codon engine.
+
+    gene = screened(reading, options)
+    if reading.is_episodic or reading.data.topology.foreground.any():
+        from ..branches.infer import on_any_branch, on_foreground
+
+        return with_screening((on_any_branch if reading.is_episodic else on_foreground)(gene), gene)
+    return with_screening(_of_gene(gene), gene)
+
+
 def _of_gene(gene: "ScreenedGene") -> Inference:
-    from ..own_fit import with_screening
     from .doubts import doubts
     from .from_fit import rate_table
     from .sampling import RobustSampler
@@ -58,12 +66,11 @@ def _of_gene(gene: "ScreenedGene") -> Inference:
     posterior = RobustPosterior(rate_table(gene.fitted), gene.callable, prior)
     found = _inference(posterior, np.arange(1, gene.fitted.data.n_sites + 1))
     rates = found.columns["synonymous_rate"], found.columns["nonsynonymous_rate"]
-    found = replace(
+    return replace(
         found,
         record={**(found.record or {}), "doubts": doubts(gene.fitted, *rates)},
         sampler=partial(RobustSampler, gene.fitted, posterior),
     )
-    return with_screening(found, gene)
 
 
 def _inference(posterior: RobustPosterior, sites: Ints) -> Inference:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Floats, Ints
+from ..study import learned_support
 from .prior import PRIOR, RateHypothesis, RobustPrior, Variation
 
 # Noncoding DNA comes last, as it has only the kind without selection.
@@ -41,12 +42,4 @@ class Kinds:
             np.add.at(chances, self.of(hypothesis), hypothesis.chance * prior.selection.chances)
         pseudo_genes = prior.prior_genes * chances / chances.sum()
         pseudo_genes[self._unselected] += prior.unselected_genes
-        likelihoods, learned = support / chances, support
-        for _ in range(2000):
-            # Leaving each gene out of its own prior keeps a lone odd gene from vouching for itself.
-            others = np.maximum(learned.sum(axis=0) - learned, 0) + pseudo_genes
-            previous, learned = learned, likelihoods * others
-            learned /= learned.sum(axis=1, keepdims=True)
-            if np.abs(learned - previous).max() < 1e-5:
-                break
-        return learned
+        return learned_support(support, chances, pseudo_genes)

@@ -1,0 +1,36 @@
+"""Posteriors of selection on a gene's branches, and on each at single sites."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from msgspec import Meta
+
+_Probability = Annotated[float, Meta(ge=0, le=1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SitePosterior:
+    site: Annotated[int, Meta(ge=1)]
+    posterior: _Probability
+    ancestral: str
+    derived: str
+    """The amino acid at the branch's end that is nearer to its `tips`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class BranchPosterior:
+    branch: str
+    tips: tuple[str, ...]
+    """On the branch's smaller side."""
+    posterior: _Probability
+    sites: tuple[SitePosterior, ...]
+    """Only those likely enough ever to be listed."""
+
+
+def at_sites(
+    branches: Iterable[BranchPosterior], family: Iterable[int] | None
+) -> tuple[BranchPosterior, ...]:
+    """Without the sites that are outside a family."""
+    kept = set(() if family is None else family)
+    return tuple(replace(b, sites=tuple(s for s in b.sites if s.site in kept)) for b in branches)

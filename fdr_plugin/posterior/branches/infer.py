@@ -1,0 +1,104 @@
+"""The robust posteriors of bsA and of the episodic model, from a screened gene."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...screen.gene import ScreenedGene
+from ..inference import GeneSummary, Inference, OwnKinds
+from ..study import mixed_branches
+from . import prior
+from .episodic import episodic_kinds
+from .foreground import foreground_kinds
+from .kinds import Kind, support, weigh_twice
+from .located import branches_by_kind, locate
+from .substitution import Substitution
+from .weights import Weights
+
+_AVERAGED = (
+    "The posterior was averaged over each site's rate and background ω, the share and the strength "
+    "of selected sites, relaxed constraint, the branches' lengths, and the chance that there is no "
+    f"such selection (branch prior version {prior.VERSION})."
+)
+_FOREGROUND = (
+    "Each site's posterior probability of positive selection on the foreground, and not on the "
+    "background, was computed by fdr-plugin's robust branch-site method."
+)
+_EPISODIC = (
+    "Posterior probabilities of positive selection were computed for sites, for branches and for "
+    "sites on each branch, allowing for selection on separate lineages, in one clade, or "
+    "recurrently at the same sites."
+)
+_FAMILIES = (
+    "The branches formed a second family, and the sites of all listed branches a third; each was "
+    "selected by the direct posterior rule at the same level as the sites."
+)
+_PATTERNS = ("", "on separate lineages", "in one clade", "recurrently at the same sites")
+
+
+def on_foreground(gene: ScreenedGene) -> Inference:
+    model = Substitution.of(gene.fitted, gene.callable, rates_vary=gene.trees.dense)
+    kinds = weigh_twice(model, foreground_kinds, prior.FOREGROUND_KINDS)
+    own = OwnKinds(prior.FOREGROUND_KINDS, np.sign(np.arange(len(kinds))) * model.used.any())
+    found = _inference(model, kinds, own, "on the foreground alone")
+    return replace(found, methods=(_FOREGROUND, _AVERAGED))
+
+
+def on_any_branch(gene: ScreenedGene) -> Inference:
+    """A foreground limits the branches that are asked about. The others are still allowed for."""
+    model = Substitution.of(gene.fitted, gene.callable, rates_vary=gene.trees.dense)
+    candidates = np.zeros(len(model.splits), dtype=bool)
+    for part, places in zip(gene.fitted.parts, model.splits.of_tree, strict=True):
+        candidates[places[part.segment.topology.foreground]] = True
+    is_limited = bool(candidates.any())
+    candidates |= not is_limited
+    weigh = partial(episodic_kinds, candidates=candidates)
+    kinds = weigh_twice(model, weigh, prior.EPISODIC_KINDS)
+    chances = support(kinds, prior.EPISODIC_KINDS)
+    branches, pairs = locate(model, kinds, chances * model.used.any())
+
+    selected = np.sign(np.arange(len(kinds))) * model.used.any()
+    if is_limited:
+        # Lower bounds, as a site or the gene may be selected on any one of several.
+        selected, sites = branches[:, candidates].max(axis=1), pairs[:, candidates].max(axis=1)
+    else:
+        sites = np.maximum([kind.sites for kind in kinds], pairs.max(axis=1))
+    kinds = [replace(kind, sites=own) for kind, own in zip(kinds, sites, strict=True)]
+    by_kind = branches_by_kind(model, branches, pairs, candidates)
+    where = "on a candidate branch" if is_limited else "on some branch"
+    found = _inference(model, kinds, OwnKinds(prior.EPISODIC_KINDS, selected, by_kind), where)
+    summary = dict(found.summary)
+    if chances @ selected > 0.5:
+        summary["Gene"] += f", most likely {_PATTERNS[1 + chances[1:].argmax()]}"
+    return replace(
+        found,
+        summary=summary,
+        methods=(_EPISODIC, _AVERAGED, _FAMILIES),
+        branches=mixed_branches(chances, by_kind),
+    )
+
+
+def _inference(model: Substitution, kinds: list[Kind], own: OwnKinds, where: str) -> Inference:
+    chances = support(kinds, own.chances)
+    by_kind = np.array([kind.sites for kind in kinds])[:, model.pattern_of_site] * model.used
+    positive, has_selection = np.clip(chances @ by_kind, 0, 1), min(chances @ own.selected, 1.0)
+    rate, omega = _whole_tree_means(model)
+    omega = (1 - positive) * omega + (chances * [kind.omega for kind in kinds]) @ by_kind
+    return Inference(
+        sites=np.arange(1, len(positive) + 1),
+        positive=positive,
+        positive_share=float(positive.mean()),
+        columns={"mean_omega": omega, "synonymous_rate": rate, "nonsynonymous_rate": rate * omega},
+        summary={"Gene": f"is positively selected {where} with probability {has_selection:.2f}"},
+        record={"prior_version": prior.VERSION, "has_selection": float(has_selection)},
+        study=partial(GeneSummary, chances, by_kind.astype(np.float32), own),
+    )
+
+
+def _whole_tree_means(model: Substitution) -> tuple[Floats, Floats]:
+    """Each site's posterior mean rate and omega, were they the same on all branches."""
+    joint = Weights.of(model.whole_tree, model.counts).classes[0, :, :, None] * model.whole_tree
+    joint = (joint / joint.sum(axis=(0, 1)))[:, :, model.pattern_of_site]
+    return model.rates @ joint.sum(axis=1), prior.OMEGAS @ joint.sum(axis=0)
