@@ -7,8 +7,8 @@ of the model that it was linked as.
 from collections.abc import Container, Sequence
 from typing import Any
 
-from fdr_plugin.codon.models import ETE_NAMES
 from fdr_plugin import InputError, Source
+from fdr_plugin.codon.models import ETE_NAMES
 
 from .models import BEB_MODELS, name_from_tables
 from .records import DataSet, Fit, Posterior, Run

@@ -41,7 +41,11 @@ SELECTION = [
         shell_complete=_complete(registry.methods),
     ),
     _flag("--posterior", "Which posterior to use; 'reported' is the file's own column."),
-    _flag("--model", "M2a, M8, M3, bsA or episodic: the fit to keep, or the model to fit.", metavar="NAME"),
+    _flag(
+        "--model",
+        "M2a, M8, M3, bsA or episodic: the fit to keep, or the model to fit.",
+        metavar="NAME",
+    ),
     _flag("--null", "The null to test M8 against: M7 or M8a.", metavar="NAME"),
     _flag("--sites", "Test only these alignment columns, as in 10-50,77.", metavar="RANGES"),
     _flag("--threshold", "The cut of --method threshold.  [default: 1 - alpha]", type=float),

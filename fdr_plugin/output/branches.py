@@ -53,7 +53,9 @@ def annotated_tree(selection: SiteList) -> tuple[Topology, Sequence[str], list[d
         sides = [tuple(splits.tips(splits.sides[place])) for place in splits.of_tree[0]]
         return topology, names, [features.get(side, {}) for side in sides]
     tested = MODELS[fitted.name].branch_site and evidence.posterior_type == "robust"
-    found = {"posterior": robust["has_selection"], "sites": selection.selected_sites} if tested else {}
+    found = (
+        {"posterior": robust["has_selection"], "sites": selection.selected_sites} if tested else {}
+    )
     return topology, names, [found if marked else {} for marked in topology.foreground]
 
 

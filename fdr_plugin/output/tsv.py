@@ -39,10 +39,15 @@ def header_of(names: Iterable[str]) -> bytes:
     return rows_of([name] for name in names)
 
 
-def parse_rows(rows: bytes, names: Sequence[str], texts: Container[str] = ()) -> dict[str, list[Any]]:
+def parse_rows(
+    rows: bytes, names: Sequence[str], texts: Container[str] = ()
+) -> dict[str, list[Any]]:
     """The columns in `texts` stay text, even where they look like numbers."""
     table = list(csv.reader(io.StringIO(rows.decode(), newline=""), delimiter="\t"))
-    return {name: [(_text if name in texts else _value)(row[at]) for row in table] for at, name in enumerate(names)}
+    return {
+        name: [(_text if name in texts else _value)(row[at]) for row in table]
+        for at, name in enumerate(names)
+    }
 
 
 def _cells(column: Sequence[Any] | np.ndarray[Any, Any]) -> list[str]:

@@ -15,7 +15,11 @@ def branches_text(study: Study, lists: StudyLists | None) -> bytes | None:
     found = {}
     for index, gene in enumerate(study.genes):
         name = gene.outline.gene
-        if gene.kinds and gene.support is not None and (by_kind := stored_branches(study.store, name)):
+        if (
+            gene.kinds
+            and gene.support is not None
+            and (by_kind := stored_branches(study.store, name))
+        ):
             found[name] = mixed_branches(gene.support if shared is None else shared[index], by_kind)
     if not found:
         return None

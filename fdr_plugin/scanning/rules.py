@@ -33,7 +33,10 @@ class StudyLists:
 
 
 def shared_prior_rule(
-    support: Floats, positives: Iterable[NDArray[np.float32]], alpha: float, kinds: KindsOfGene | None = None
+    support: Floats,
+    positives: Iterable[NDArray[np.float32]],
+    alpha: float,
+    kinds: KindsOfGene | None = None,
 ) -> StudyLists:
     """The direct rule over all sites, and over genes, from each gene's GeneSummary fields."""
     kinds = kinds or Kinds()

@@ -77,7 +77,9 @@ class Gene:
             **{name: facts[name] for name in _FACTS},
         )
         support = None if facts["support"] is None else np.array(facts["support"])
-        kinds = OwnKinds(*map(np.array, facts["kinds"][:2])) if facts.get("kinds") else None
+        kinds = None
+        if stated := facts.get("kinds"):
+            kinds = OwnKinds(np.array(stated[0]), np.array(stated[1]))
         return cls(outline=outline, column_names=facts["columns"], support=support, kinds=kinds)
 
     def with_sites(self, arrays: bytes) -> tuple[SiteEvidence, Floats | None]:

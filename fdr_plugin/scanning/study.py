@@ -26,8 +26,8 @@ from .store import Gene, Store
 RULES = ("auto", "shared-prior", "pooled", "two-level", "per-gene")
 
 _NEEDS = {
-    "shared-prior": "site likelihoods for every gene (native fits, FUBAR, or codeml runs with "
-    "their data), and --method dp",
+    "shared-prior": "robust posteriors of one kind for every gene (native fits, FUBAR, or "
+    "codeml runs with their data), and --method dp",
     "pooled": "p-values for every gene; pooled posteriors do not hold the level",
     "two-level": "posteriors with gene tests and --method dp, or p-values and --method bh",
 }
@@ -138,7 +138,9 @@ class Study:
         if rule == "shared-prior":
             positives = (g.positive(self.store.get(g.outline.gene, "positive")) for g in genes)
             own = [gene.kinds for gene in genes if gene.kinds]
-            kinds = StatedKinds(own[0].chances, np.array([k.selected for k in own])) if own else None
+            kinds = (
+                StatedKinds(own[0].chances, np.array([k.selected for k in own])) if own else None
+            )
             return shared_prior_rule(np.array([g.support for g in genes]), positives, alpha, kinds)
         if genes[0].outline.kind == "posterior":
             tests = np.array([1.0 if p is None else p for p in map(_p_value, genes)])

@@ -34,7 +34,7 @@ def select_branches(found: Sequence[BranchPosterior], alpha: float) -> tuple[Bra
     if not found:
         return ()
     listed, q_values = direct_rule(np.array([each.posterior for each in found]), alpha)
-    pairs = [(row, site) for row in np.flatnonzero(listed) for site in found[row].sites]
+    pairs = [(row, site) for row in np.flatnonzero(listed).tolist() for site in found[row].sites]
     sites: list[list[BranchSite]] = [[] for _ in found]
     if pairs:
         chosen, pair_q_values = direct_rule(np.array([site.posterior for _, site in pairs]), alpha)

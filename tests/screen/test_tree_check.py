@@ -7,7 +7,6 @@ from fdr_plugin.screen import breakpoints
 from fdr_plugin.screen.columns import Columns
 from fdr_plugin.screen.linkage import linkage_score
 from fdr_plugin.screen.trees import check_trees
-from fdr_plugin.screen.unrooted import clades
 from tests.screen.screened import checked, encoded, same_splits, topology
 from tests.verification import dna
 
@@ -121,7 +120,7 @@ def test_tiny_genes_keep_their_tree(rows):
 
 
 def foreground_clades(tree, data):
-    marked = (clade for clade, mark in zip(clades(tree), tree.foreground, strict=True) if mark)
+    marked = (clade for clade, mark in zip(tree.clades, tree.foreground, strict=True) if mark)
     names = ({n for tip, n in enumerate(data.names) if clade >> tip & 1} for clade in marked)
     return {"".join(sorted(min(side, set(data.names) - side, key=len))) for side in names}
 
@@ -147,7 +146,7 @@ def test_a_root_that_halves_the_foreground_branch_stays(clonal):
     (marked,) = np.flatnonzero(tree.foreground)
     assert len(tree.children[-1]) == 2
     assert marked in tree.children[-1]
-    assert clades(tree)[marked] == sum(1 << clonal.names.index(name) for name in "efg")
+    assert tree.clades[marked] == sum(1 << clonal.names.index(name) for name in "efg")
 
 
 def test_a_foreground_that_is_no_clade_is_refused(clonal, mosaic):

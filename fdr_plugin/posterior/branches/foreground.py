@@ -9,7 +9,7 @@ from ...codon.kernel.pruning import Reals
 from ...core.arrays import Bools, Floats
 from . import prior
 from .hypotheses import ANY_SITES, IS_SELECTED, normalised, over_lengths
-from .kinds import Kind, mean_omega
+from .kinds import Kind, mean_omega, weighed_again
 from .substitution import Substitution
 from .weights import Weights, refit
 
@@ -50,12 +50,18 @@ class Foreground:
 
 def foreground_kinds(model: Substitution) -> list[Kind]:
     """In the order of prior.FOREGROUND_KINDS."""
+    kinds = _kinds(model, range(len(prior.FOREGROUND_KINDS)))
+    return weighed_again(model, kinds, prior.FOREGROUND_KINDS, _kinds)
+
+
+def _kinds(model: Substitution, rows: Sequence[int]) -> list[Kind]:
     marks = [part.segment.topology.foreground for part in model.fitted.parts]
     found = Foreground.of(model, marks, len(prior.OMEGAS))
-    kinds = [found.given(ANY_SITES.strength == each) for each in range(-1, len(prior.STRENGTHS))]
+    none, _ = found.given(~ANY_SITES.has_selection)
+    kinds = [found.given(ANY_SITES.strength == row - 1) for row in rows]
     return [
-        Kind(evidence, posterior @ found.positive, mean_omega(posterior @ ANY_SITES.selected))
-        for evidence, posterior in kinds
+        Kind(evidence - none, within @ found.positive, mean_omega(within @ ANY_SITES.selected))
+        for evidence, within in kinds
     ]
 
 

@@ -20,7 +20,6 @@ class Hypotheses:
     """Hypotheses x states."""
     log_prior: Floats
     """Within those that have selection, and within those that have none."""
-    relaxed: Floats
     strength: Ints
     """A row of prior.STRENGTHS, or -1 without selection."""
 
@@ -34,20 +33,15 @@ class Hypotheses:
         return self.shares[:, IS_SELECTED]
 
 
-def with_relaxation(selected: Floats, chances: Floats, strengths: Ints) -> Hypotheses:
-    """Crosses rows of shares at prior.SELECTED with every degree of relaxation."""
-    rows, degrees = np.indices((len(selected), len(prior.RELAXED))).reshape(2, -1)
-    rest, relaxed = 1 - selected[rows].sum(axis=1), prior.RELAXED[degrees]
-    return Hypotheses(
-        np.c_[rest * (1 - relaxed), rest * relaxed, selected[rows]],
-        np.log(chances[rows] * prior.RELAXED_PRIOR[degrees]),
-        relaxed,
-        strengths[rows],
-    )
+def with_relaxation(selected: Floats) -> Floats:
+    """Hypotheses x states: each row of shares at prior.SELECTED with each of prior.RELAXED."""
+    rest = 1 - selected.sum(axis=1, keepdims=True)
+    unselected = np.kron(rest, np.c_[1 - prior.RELAXED, prior.RELAXED])
+    return np.hstack([unselected, np.repeat(selected, len(prior.RELAXED), axis=0)])
 
 
 def selection_grid() -> tuple[Floats, Floats, Ints]:
-    """No selection, then each share at each strength, as the arguments of `with_relaxation`."""
+    """No selection, then each share at each strength, with its prior and its strength's row."""
     shares, strengths = np.indices((len(prior.SHARES), len(prior.STRENGTHS))).reshape(2, -1)
     selected = prior.SHARES[shares, None] * prior.STRENGTHS[strengths]
     return (
@@ -57,7 +51,16 @@ def selection_grid() -> tuple[Floats, Floats, Ints]:
     )
 
 
-ANY_SITES = with_relaxation(*selection_grid())
+def _any_sites() -> Hypotheses:
+    selected, chances, strengths = selection_grid()
+    return Hypotheses(
+        with_relaxation(selected),
+        np.log(np.kron(chances, prior.RELAXED_PRIOR)),
+        np.repeat(strengths, len(prior.RELAXED)),
+    )
+
+
+ANY_SITES = _any_sites()
 """The first has neither selection nor relaxation."""
 
 

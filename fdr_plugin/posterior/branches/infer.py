@@ -12,7 +12,7 @@ from ..study import mixed_branches
 from . import prior
 from .episodic import episodic_kinds
 from .foreground import foreground_kinds
-from .kinds import Kind, support, weigh_twice
+from .kinds import Kind, support
 from .located import branches_by_kind, locate
 from .substitution import Substitution
 from .weights import Weights
@@ -40,7 +40,7 @@ _PATTERNS = ("", "on separate lineages", "in one clade", "recurrently at the sam
 
 def on_foreground(gene: ScreenedGene) -> Inference:
     model = Substitution.of(gene.fitted, gene.callable, rates_vary=gene.trees.dense)
-    kinds = weigh_twice(model, foreground_kinds, prior.FOREGROUND_KINDS)
+    kinds = foreground_kinds(model)
     own = OwnKinds(prior.FOREGROUND_KINDS, np.sign(np.arange(len(kinds))) * model.used.any())
     found = _inference(model, kinds, own, "on the foreground alone")
     return replace(found, methods=(_FOREGROUND, _AVERAGED))
@@ -54,8 +54,7 @@ def on_any_branch(gene: ScreenedGene) -> Inference:
         candidates[places[part.segment.topology.foreground]] = True
     is_limited = bool(candidates.any())
     candidates |= not is_limited
-    weigh = partial(episodic_kinds, candidates=candidates)
-    kinds = weigh_twice(model, weigh, prior.EPISODIC_KINDS)
+    kinds = episodic_kinds(model, candidates)
     chances = support(kinds, prior.EPISODIC_KINDS)
     branches, pairs = locate(model, kinds, chances * model.used.any())
 
@@ -83,7 +82,10 @@ def on_any_branch(gene: ScreenedGene) -> Inference:
 def _inference(model: Substitution, kinds: list[Kind], own: OwnKinds, where: str) -> Inference:
     chances = support(kinds, own.chances)
     by_kind = np.array([kind.sites for kind in kinds])[:, model.pattern_of_site] * model.used
-    positive, has_selection = np.clip(chances @ by_kind, 0, 1), min(chances @ own.selected, 1.0)
+    positive, has_selection = (
+        np.clip(chances @ by_kind, 0, 1),
+        min(float(chances @ own.selected), 1.0),
+    )
     rate, omega = _whole_tree_means(model)
     omega = (1 - positive) * omega + (chances * [kind.omega for kind in kinds]) @ by_kind
     return Inference(
@@ -92,7 +94,7 @@ def _inference(model: Substitution, kinds: list[Kind], own: OwnKinds, where: str
         positive_share=float(positive.mean()),
         columns={"mean_omega": omega, "synonymous_rate": rate, "nonsynonymous_rate": rate * omega},
         summary={"Gene": f"is positively selected {where} with probability {has_selection:.2f}"},
-        record={"prior_version": prior.VERSION, "has_selection": float(has_selection)},
+        record={"prior_version": prior.VERSION, "has_selection": has_selection},
         study=partial(GeneSummary, chances, by_kind.astype(np.float32), own),
     )
 

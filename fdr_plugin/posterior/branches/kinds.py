@@ -10,6 +10,8 @@ from . import prior
 from .hypotheses import normalised
 from .substitution import Substitution
 
+_WORTH_WEIGHING_AGAIN = 0.02
+
 
 @dataclass(frozen=True, eq=False)
 class Kind:
@@ -21,6 +23,9 @@ class Kind:
     locate: Callable[[], tuple[Floats, Floats]] | None = None
     """Gives the same for branches, and for branches x patterns."""
 
+    def times(self, log_factor: float) -> "Kind":
+        return replace(self, log_evidence=self.log_evidence + log_factor)
+
 
 def mean_omega(selected: Floats) -> float:
     """From shares of sites at each of prior.SELECTED."""
@@ -31,17 +36,22 @@ def support(kinds: list[Kind], kind_prior: Floats) -> Floats:
     return normalised(np.array([kind.log_evidence for kind in kinds]) + np.log(kind_prior))[1]
 
 
-def weigh_twice(
-    model: Substitution, weigh: Callable[[Substitution], list[Kind]], kind_prior: Floats
+def weighed_again(
+    model: Substitution,
+    kinds: list[Kind],
+    kind_prior: Floats,
+    again: Callable[[Substitution, list[int]], list[Kind]],
 ) -> list[Kind]:
-    """The first kind has no selection. If it is the less likely, the process is estimated again."""
-    first = weigh(model)
-    chances = support(first, kind_prior)
+    """Where selection is likely, its likely kinds under a process that is estimated without it.
+
+    The first kind has no selection.
+    """
+    chances, kinds = support(kinds, kind_prior), kinds.copy()
     if chances[0] > 0.5:
-        return first
-    second = weigh(model.without(chances @ np.array([kind.sites for kind in first])))
-    # Each estimate favours the kinds that it was made under, by about as much.
-    return [
-        replace(after, log_evidence=(before.log_evidence + after.log_evidence) / 2)
-        for before, after in zip(first, second, strict=True)
-    ]
+        return kinds
+    likely = [row for row in range(1, len(kinds)) if chances[row] > _WORTH_WEIGHING_AGAIN]
+    model = model.without(chances @ np.array([kind.sites for kind in kinds]))
+    for row, kind in zip(likely, again(model, likely), strict=True):
+        # Each estimate favours the kinds that it was made under, by about as much.
+        kinds[row] = replace(kind, log_evidence=(kind.log_evidence + kinds[row].log_evidence) / 2)
+    return kinds

@@ -1,7 +1,6 @@
 """Selection on separate branches, each at sites of its own."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -20,9 +19,7 @@ class Lineages:
     def __init__(self, model: Substitution) -> None:
         self._model = model
         classes = Weights.of(model.whole_tree[:, : prior.N_UNSELECTED], model.counts).classes[0]
-        self._table = by_branch(
-            model, classes, lambda tree, rate: model.background(tree, rate)[: prior.N_UNSELECTED]
-        )
+        self._table = by_branch(model, classes, model.unselected)
         evidence, self._lengths = weigh(self._table, ANY_SITES.shares, model.counts)
         evidence -= evidence[:, :1]
         chance = min(prior.RELAXED_LINEAGES / len(evidence), 1 - prior.RELAXED_PRIOR[0])
@@ -43,18 +40,20 @@ class Lineages:
         """Each branch's log evidence that it may be relaxed."""
         return self._unselected
 
-    @cached_property
-    def relaxed_model(self) -> Substitution:
-        """As the branches would be without selection."""
+    def relaxed(self, model: Substitution) -> Substitution:
+        """With the branches as they would be without selection."""
         stretches = self._lengths[:, : len(prior.RELAXED)] @ prior.STRETCHES
         return replace(
-            self._model,
+            model,
             stretches=(self._given_unselected * stretches).sum(axis=1) / stretches[:, 0],
             relaxed=self._given_unselected @ prior.RELAXED,
         )
 
     def kind(self, candidates: Bools) -> Kind:
-        """That at least one branch is selected. The fewer the candidates, the likelier each."""
+        """That some branch is selected, against that any may be relaxed.
+
+        The fewer the candidates, the likelier is each.
+        """
         odds = np.where(candidates, 1 / candidates.sum(), 1 / len(candidates))
         log_odds = self._selected - self._unselected + np.log(odds)
         group = _rivals(self._model.splits.neighbours, log_odds)
@@ -68,13 +67,15 @@ class Lineages:
         evidence, posterior = normalised(
             each.sum(axis=1) + np.log(some / before * prior.LINEAGES_PRIOR)
         )
-        branches = ((posterior / some) @ -np.expm1(-each))[group] * np.exp(log_odds - by_group[group])
+        branches = ((posterior / some) @ -np.expm1(-each))[group] * np.exp(
+            log_odds - by_group[group]
+        )
 
         within = self._given_selected[:, :, None] * self._lengths
         pairs = branches[:, None] * selected_pairs(self._table, ANY_SITES.shares, within)
         sites = 1 - np.prod(1 - pairs, axis=0)
         omega = mean_omega(branches @ self._given_selected @ ANY_SITES.selected)
-        return Kind(self.relaxation + float(evidence), sites, omega, lambda: (branches, pairs))
+        return Kind(float(evidence), sites, omega, lambda: (branches, pairs))
 
 
 def _rivals(neighbours: list[set[int]], log_odds: Floats) -> Ints:

@@ -35,7 +35,7 @@ SHARE_PRIOR = _normalised(SHARES**0.7 * (1 - SHARES) ** 12)
 RELAXED = np.array([0, 0.1, 0.25, 0.45, 0.7, 1])
 """Shares of sites that lose their constraint on a branch."""
 RELAXED_PRIOR = np.array([0.75, 0.05, 0.05, 0.05, 0.05, 0.05])
-RELAXED_LINEAGES = 2
+RELAXED_LINEAGES = 0.5
 """The expected number of relaxed branches, where no foreground is given."""
 
 STRETCHES = np.array([0.3, 0.55, 0.9, 1.4])
@@ -59,6 +59,7 @@ LINEAGES_PRIOR = np.array([0.8, 0.2])
 SPREADS = np.array([0.2, 1.0])
 """The share of branches on which a recurrently selected site is selected."""
 SPREAD_PRIOR = np.array([0.6, 0.4])
-PARTS = np.array([0, 0.15, 0.4, 1])
-"""The share of those sites that are selected on one branch."""
-PART_PRIOR = np.array([0.7, 0.1, 0.1, 0.1])
+TAKES_PART = 0.3
+"""The prior probability that a branch has any of those episodes."""
+INSIDE_CLADE, OUTSIDE_CLADE = 0.7, 0.05
+"""The same, in a gene with a selected clade."""

@@ -10,15 +10,17 @@ from functools import cached_property, partial
 import numpy as np
 
 from ...codon.kernel.pruning import Reals
-from ...core.arrays import Bools, Floats
+from ...core.arrays import Floats
 from . import prior
 from .cuts import by_branch, selected_pairs, weigh
-from .hypotheses import ANY_SITES, normalised, selection_grid, with_relaxation
+from .hypotheses import ANY_SITES, IS_SELECTED, normalised, selection_grid, with_relaxation
 from .kinds import Kind, mean_omega
 from .substitution import Substitution, blend
 from .weights import Weights, refit
 
 _UNSELECTED = prior.N_UNSELECTED
+# The share of the recurrent sites that are selected on one branch.
+_PARTS = np.r_[0, prior.SPREADS]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,57 +34,50 @@ class Recurrence:
     """The share of such sites at each of prior.SELECTED."""
     spread: Floats
     """The probability that such a site is selected on each branch."""
+    takes_part: Floats
+    """The prior probability that each branch has any such episode."""
 
     def kind(self, log_evidence: float, sites: Floats) -> Kind:
         return Kind(log_evidence, sites, mean_omega(self.selected), self._locate)
 
-    def _locate(self) -> tuple[Floats, Floats]:
-        """The probability of selection on each branch, and on each at each pattern."""
-        table, shares, log_joint, lengths, is_selected = self._weighed
-        posterior = normalised(log_joint)[1]
-        pairs = selected_pairs(table, shares, posterior[:, :, None] * lengths)
-        return posterior @ is_selected, pairs
-
     @property
     def log_factors(self) -> Floats:
-        """Each branch's log evidence for selection, against none."""
-        _, _, log_joint, _, is_selected = self._weighed
-        with_it, without = (normalised(log_joint[:, rows])[0] for rows in (is_selected, ~is_selected))
-        return with_it - without - np.log(1 / prior.PART_PRIOR[0] - 1)
+        """Each branch's log evidence for selection at all those sites, against at none."""
+        prone = self._prone[:, :, np.abs(prior.STRETCHES - 1).argmin()]
+        others = np.tensordot(self._other_classes, self.model.whole_tree[:, :_UNSELECTED])
+        selected = np.einsum("f,bfp->bp", self._strength, prone[:, IS_SELECTED])
+        return np.asarray(np.log((others + selected) / (others + prone[:, 0])) @ self.model.counts)
+
+    def _locate(self) -> tuple[Floats, Floats]:
+        """A branch may be selected at the recurrent sites, or at sites of its own."""
+        model, parts = self.model, np.outer(_PARTS, self._strength)
+        table = np.hstack([by_branch(model, self._other_classes, model.unselected), self._prone])
+        fresh = ANY_SITES.shares[ANY_SITES.has_selection]
+        shares = np.block([[with_relaxation(0 * parts), with_relaxation(parts)], [fresh, fresh]])
+        evidence, lengths = weigh(table, shares, model.counts)
+
+        throughout = np.clip((self.spread - _PARTS[1]) / (1 - _PARTS[1]), 0.05, 0.95)
+        takes_part = self.takes_part
+        by_part = np.c_[1 - takes_part, takes_part * (1 - throughout), takes_part * throughout]
+        own = np.exp(ANY_SITES.log_prior[ANY_SITES.has_selection]) / (2 * len(table))
+        chances = np.c_[np.kron(by_part, prior.RELAXED_PRIOR), np.tile(own, (len(table), 1))]
+        posterior = normalised(evidence + np.log(chances))[1]
+        pairs = selected_pairs(table, shares, posterior[:, :, None] * lengths)
+        return posterior[:, prior.RELAXED.size :].sum(axis=1), pairs
+
+    @property
+    def _strength(self) -> Floats:
+        return self.selected / self.selected.sum()
+
+    @property
+    def _other_classes(self) -> Floats:
+        return self.classes * (1 - self.selected.sum())
 
     @cached_property
-    def _weighed(self) -> tuple[Reals, Floats, Floats, Floats, Bools]:
-        """Weighs each branch by its own changes, with these estimates on all the others."""
-        model, share = self.model, self.selected.sum()
-        strength = self.selected / share
-        usual = partial(_matrices, model, strength[None], 0 * self.spread)
-        prone = partial(_matrices, model, strength[None], self.spread)
-        table = np.hstack(
-            [
-                by_branch(model, self.classes * (1 - share), usual),
-                by_branch(model, self.classes * share, prone),
-            ]
-        )
-        shares, log_prior, is_selected = _on_one_branch(strength, len(table))
-        evidence, lengths = weigh(table, shares, model.counts)
-        return table, shares, evidence + log_prior, lengths, is_selected
-
-
-def _on_one_branch(strength: Floats, n_branches: int) -> tuple[Floats, Floats, Bools]:
-    """A branch may be selected at the recurrent sites, or at sites of its own.
-
-    Returns the shares of the other sites' states and then of the recurrent sites', the log prior,
-    and which hypotheses have selection.
-    """
-    marks = np.arange(len(prior.PARTS)) - 1
-    part = with_relaxation(np.outer(prior.PARTS, strength), prior.PART_PRIOR, marks)
-    others = with_relaxation(np.zeros((len(marks), len(strength))), prior.PART_PRIOR, marks)
-    own = ANY_SITES.has_selection
-    return (
-        np.vstack([np.c_[others.shares, part.shares], np.tile(ANY_SITES.shares[own], 2)]),
-        np.r_[part.log_prior, ANY_SITES.log_prior[own] - np.log(2 * n_branches)],
-        np.r_[part.has_selection, own[own]],
-    )
+    def _prone(self) -> Reals:
+        """Each branch at the recurrent sites, with these estimates on all the others."""
+        elsewhere = partial(_matrices, self.model, self._strength[None], self.spread)
+        return by_branch(self.model, self.classes * self.selected.sum(), elsewhere)
 
 
 def recurrent_kind(model: Substitution) -> tuple[Kind, Recurrence]:
@@ -107,6 +102,7 @@ def recurrent_kind(model: Substitution) -> tuple[Kind, Recurrence]:
         np.tensordot(posterior, classes),
         posterior.sum(axis=0) @ selected[1:],
         np.full(len(model.splits), posterior.sum(axis=1) @ prior.SPREADS),
+        np.full(len(model.splits), prior.TAKES_PART),
     )
     return estimates.kind(float(evidence), np.tensordot(posterior, positive)), estimates
 

@@ -108,6 +108,9 @@ class Substitution:
             constrained[:] = blend(constrained, neutral, self.relaxed[self.splits.of_tree[tree]])
         return matrices
 
+    def unselected(self, tree: int, rate: float) -> Reals:
+        return self.background(tree, rate)[: prior.N_UNSELECTED]
+
     @cached_property
     def _generators(self) -> Floats:
         return self.process.generators(np.ones(1), prior.OMEGAS)
