@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from fdr_plugin import Floats, InputError, Options, SiteEvidence, Source, fix_family, gene_of
+from fdr_plugin import (
+    Floats,
+    InputError,
+    Options,
+    SiteEvidence,
+    Source,
+    Unavailable,
+    fix_family,
+    gene_of,
+)
 
 from . import analyses
 from .analyses import FEL, SLAC, Analysis
@@ -97,7 +106,7 @@ def _check_posterior_choice(run: HyphyRun, options: Options) -> None:
     ):
         return
     offered = "reported and robust posteriors" if has_posteriors else "p-values"
-    raise InputError(
+    raise Unavailable(
         f"{run.document.name}: {run.analysis.name} gives {offered}, so --posterior "
         f"{options.posterior} is not available. Leave that option out."
     )
@@ -114,6 +123,10 @@ def _evidence(run: HyphyRun, gene: str) -> SiteEvidence:
         )
     version, tested = run.document.get("runtime"), tested_branches(run.document)
     details: dict[str, Any] = {"steps": ["made_one_sided"] if analysis is FEL else []}
+    if run.options.code is not None:  # HyPhy does not record it.
+        from fdr_plugin.phylo.codes import find_code
+
+        details["code"] = find_code(run.options.code).number
     if tested:
         details["tested_branches"] = tested
     return SiteEvidence(

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from .alignment import CodonAlignment
+from .fitted_process import FittedProcess
 from .mixture import SiteClasses
 from .topology import Topology
 
@@ -45,6 +46,21 @@ def evolve(
             draws = now[active] + size * replaces + rng.uniform(1e-9, 1 - 1e-9, len(active))
             now[active] = bounds.searchsorted(draws) % size
     return states[: topology.n_tips].astype(np.intp)
+
+
+def evolved_again(
+    fitted: FittedProcess, sites: SiteClasses, rng: np.random.Generator, stretch: float = 1.0
+) -> CodonAlignment:
+    """New data like the fit's, with foreground branches `stretch` times as long."""
+    states = np.empty_like(fitted.data.symbols)
+    generators = fitted.process.generators(np.ones(2), np.arange(2.0))
+    for part in fitted.parts:
+        columns, tree = part.segment.columns, part.segment.topology
+        times = fitted.times(part) * np.where(tree.foreground, stretch, 1)
+        states[:, columns] = evolve(
+            generators, fitted.process.root, tree, times, sites[columns], rng
+        )
+    return with_gaps_of(fitted.data, states)
 
 
 def with_gaps_of(data: CodonAlignment, states: Ints) -> CodonAlignment:

@@ -8,9 +8,10 @@ from ..core.branches import BranchPosterior
 from ..core.gene_test import GeneTest
 from ..core.masks import Mask
 from ..evidence.decision import Exactness
+from ..evidence.model_row import ModelRow
 from ..options import Kind, PosteriorType
 from ..selection.branches import Branch
-from ..selection.estimates import Comparison
+from ..selection.estimates import RuleCounts
 
 SCHEMA: Literal[1] = 1
 _Probability = Annotated[float, Meta(ge=0, le=1)]
@@ -66,6 +67,7 @@ class Details(TypedDict, total=False):
     caution: str
     gated: bool
     residues: Residues
+    models: list[ModelRow]
     family: Family
     robust: Robust
 
@@ -103,7 +105,7 @@ class Result(Struct, kw_only=True):
     notes: tuple[str, ...]
     source_notes: tuple[str, ...]
     source_columns: list[str]
-    comparison: list[Comparison]
+    comparison: list[RuleCounts]
     method_details: dict[str, Any]
     details: Details
     branches: tuple[Branch, ...] = ()

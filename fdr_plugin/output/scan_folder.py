@@ -20,7 +20,6 @@ GENES = "genes.tsv"
 BRANCHES = "branches.tsv"
 SUMMARY = "scan.json"
 STORE = "store.sqlite"
-LOCK = ".lock"
 
 OWN_FILES = (SITES, GENES, BRANCHES, SUMMARY, STORE)
 _BRANCH_TEXTS = ("gene", "branch", "tips", "sites", "changes")
@@ -40,6 +39,8 @@ class ScanFolder:
     assumes: list[str]
     steps: list[Step]
     """Those of any gene."""
+    setup: list[str] = field(default_factory=list)
+    """Sentences on the genes' genetic codes, foregrounds and tested branches."""
     notes: list[str]
     cautions: list[str] = field(default_factory=list)
     masked: dict[str, list[Mask]] = field(default_factory=dict)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...codon.kernel.pruning import Reals
-from ...core.arrays import Bools, Floats
+from ...core.arrays import Bools, Floats, Ints
 from . import prior
 from .hypotheses import ANY_SITES, IS_SELECTED, normalised, over_lengths
 from .kinds import Kind, mean_omega, weighed_again
@@ -22,6 +22,7 @@ class Foreground:
     """Of the hypothesis and the data, relative to the evidence for the first."""
     positive: Floats
     classes: Floats
+    stretches: Floats
 
     @classmethod
     def of(cls, model: Substitution, marks: Sequence[Bools], n_omegas: int) -> "Foreground":
@@ -40,6 +41,7 @@ class Foreground:
             evidence - evidence[0] + ANY_SITES.log_prior,
             np.einsum("hc,chp->hp", lengths, positive),
             np.einsum("hc,chro->hro", lengths, classes),
+            lengths @ prior.STRETCHES,
         )
 
     def given(self, hypotheses: Bools) -> tuple[float, Floats]:
@@ -55,8 +57,7 @@ def foreground_kinds(model: Substitution) -> list[Kind]:
 
 
 def _kinds(model: Substitution, rows: Sequence[int]) -> list[Kind]:
-    marks = [part.segment.topology.foreground for part in model.fitted.parts]
-    found = Foreground.of(model, marks, len(prior.OMEGAS))
+    found = Foreground.of(model, marks_of(model), len(prior.OMEGAS))
     none, _ = found.given(~ANY_SITES.has_selection)
     kinds = [found.given(ANY_SITES.strength == row - 1) for row in rows]
     return [
@@ -65,12 +66,21 @@ def _kinds(model: Substitution, rows: Sequence[int]) -> list[Kind]:
     ]
 
 
+def marks_of(model: Substitution) -> list[Bools]:
+    return [part.segment.topology.foreground for part in model.fitted.parts]
+
+
+def foreground_omegas(n_omegas: int) -> Ints:
+    """States x the background's omegas: the place of the foreground's among prior.OMEGAS."""
+    own, first = np.arange(n_omegas), prior.N_UNSELECTED
+    selected = [np.where(own < first, place, own) for place in range(first, len(prior.OMEGAS))]
+    return np.array([own, np.maximum(own, prior.NEUTRAL), *selected])
+
+
 def _tables(model: Substitution, marks: Sequence[Bools], n_omegas: int) -> Floats:
     """Stretches x states x rates x omegas x patterns."""
-    own, size = np.arange(n_omegas), len(prior.OMEGAS)
-    selected = [np.where(own < prior.N_UNSELECTED, k, own) for k in range(prior.N_UNSELECTED, size)]
-    by_state = np.array([own, np.maximum(own, prior.NEUTRAL), *selected])
-    pairs, places = np.unique(own * size + by_state, return_inverse=True)
+    by_state, size = foreground_omegas(n_omegas), len(prior.OMEGAS)
+    pairs, places = np.unique(np.arange(n_omegas) * size + by_state, return_inverse=True)
 
     def at(stretch: float) -> Floats:
         def matrices(tree: int, rate: float) -> Reals:

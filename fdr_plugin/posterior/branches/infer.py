@@ -1,5 +1,6 @@
 """The robust posteriors of bsA and of the episodic model, from a screened gene."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -14,6 +15,7 @@ from .episodic import episodic_kinds
 from .foreground import foreground_kinds
 from .kinds import Kind, support
 from .located import branches_by_kind, locate
+from .sampling import ForegroundSampler
 from .substitution import Substitution
 from .weights import Weights
 
@@ -38,15 +40,17 @@ _FAMILIES = (
 _PATTERNS = ("", "on separate lineages", "in one clade", "recurrently at the same sites")
 
 
-def on_foreground(gene: ScreenedGene) -> Inference:
+def on_foreground(gene: ScreenedGene, is_noncoding: Callable[[], float]) -> Inference:
     model = Substitution.of(gene.fitted, gene.callable, rates_vary=gene.trees.dense)
-    kinds = foreground_kinds(model)
+    kinds = _if_coding(model, foreground_kinds(model), is_noncoding)
     own = OwnKinds(prior.FOREGROUND_KINDS, np.sign(np.arange(len(kinds))) * model.used.any())
     found = _inference(model, kinds, own, "on the foreground alone")
-    return replace(found, methods=(_FOREGROUND, _AVERAGED))
+    return replace(
+        found, methods=(_FOREGROUND, _AVERAGED), sampler=partial(ForegroundSampler, model)
+    )
 
 
-def on_any_branch(gene: ScreenedGene) -> Inference:
+def on_any_branch(gene: ScreenedGene, is_noncoding: Callable[[], float]) -> Inference:
     """A foreground limits the branches that are asked about. The others are still allowed for."""
     model = Substitution.of(gene.fitted, gene.callable, rates_vary=gene.trees.dense)
     candidates = np.zeros(len(model.splits), dtype=bool)
@@ -54,7 +58,7 @@ def on_any_branch(gene: ScreenedGene) -> Inference:
         candidates[places[part.segment.topology.foreground]] = True
     is_limited = bool(candidates.any())
     candidates |= not is_limited
-    kinds = episodic_kinds(model, candidates)
+    kinds = _if_coding(model, episodic_kinds(model, candidates), is_noncoding)
     chances = support(kinds, prior.EPISODIC_KINDS)
     branches, pairs = locate(model, kinds, chances * model.used.any())
 
@@ -77,6 +81,18 @@ def on_any_branch(gene: ScreenedGene) -> Inference:
         methods=(_EPISODIC, _AVERAGED, _FAMILIES),
         branches=mixed_branches(chances, by_kind),
     )
+
+
+def _if_coding(
+    model: Substitution, kinds: list[Kind], is_noncoding: Callable[[], float]
+) -> list[Kind]:
+    """Without a protein, a triplet's bases have rates of their own, which passes for selection."""
+    none, *others = kinds
+    is_contested = max(kind.log_evidence for kind in others) > none.log_evidence
+    if not is_contested or np.median(_whole_tree_means(model)[1]) < prior.SURELY_CODING:
+        return kinds
+    noncoding = min(is_noncoding(), 1 - 1e-9)
+    return [none, *(kind.times(np.log1p(-noncoding)) for kind in others)]
 
 
 def _inference(model: Substitution, kinds: list[Kind], own: OwnKinds, where: str) -> Inference:

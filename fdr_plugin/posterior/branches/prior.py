@@ -11,7 +11,7 @@ def _normalised(weights: Floats) -> Floats:
 
 VERSION = 1
 
-RATES = np.array([1, 0.3, 2, 4.5])
+RATES = np.array([1, 0.25, 2.4, 6])
 RATE_COUNTS = np.array([2, 0.1, 0.1, 0.05])
 """Pseudo-counts for the weights of a site's rates."""
 UNEQUAL_RATES = 1.5
@@ -43,6 +43,9 @@ STRETCHES = np.array([0.3, 0.55, 0.9, 1.4])
 
 MULTIPLE_SPREAD = 3.0
 """Of the logs of the rates of double and triple changes, in a gene that is probably selected."""
+
+SURELY_CODING = 0.4
+"""The median omega below which a gene is not taken for noncoding DNA."""
 
 ERROR = 1e-5
 """The chance that a branch replaces a codon by any other, as a misread base would."""

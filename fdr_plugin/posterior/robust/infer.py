@@ -53,17 +53,28 @@ def _from_own_fit(reading: Reading, options: PosteriorOptions) -> Inference:
     if reading.is_episodic or reading.data.topology.foreground.any():
         from ..branches.infer import on_any_branch, on_foreground
 
-        return with_screening((on_any_branch if reading.is_episodic else on_foreground)(gene), gene)
+        on_branches = on_any_branch if reading.is_episodic else on_foreground
+        return with_screening(on_branches(gene, partial(_is_noncoding, gene)), gene)
     return with_screening(_of_gene(gene), gene)
+
+
+def _site_posterior(gene: "ScreenedGene") -> RobustPosterior:
+    from .from_fit import rate_table
+
+    prior = PRIOR.with_homoplasy if gene.trees.dense else PRIOR
+    return RobustPosterior(rate_table(gene.fitted), gene.callable, prior)
+
+
+def _is_noncoding(gene: "ScreenedGene") -> float:
+    hypotheses = _site_posterior(gene).hypotheses
+    return sum(chance for each, chance in hypotheses.items() if each.variation == "noncoding")
 
 
 def _of_gene(gene: "ScreenedGene") -> Inference:
     from .doubts import doubts
-    from .from_fit import rate_table
     from .sampling import RobustSampler
 
-    prior = PRIOR.with_homoplasy if gene.trees.dense else PRIOR
-    posterior = RobustPosterior(rate_table(gene.fitted), gene.callable, prior)
+    posterior = _site_posterior(gene)
     found = _inference(posterior, np.arange(1, gene.fitted.data.n_sites + 1))
     rates = found.columns["synonymous_rate"], found.columns["nonsynonymous_rate"]
     return replace(
