@@ -37,7 +37,13 @@ SELECTED = ("lineage", "clade", "scattered")
 CELLS = [
     *product(("none", *SELECTED), ("plain", "gamma", "cpg", "multiple", "damaged")),
     *product(("relaxed", "relaxed-clade", "whole-tree"), ("plain",)),
+    *product(("lineage", "scattered"), ("few-multiple",)),
 ]
+DESIGNS = dna.DESIGNS | {
+    "damaged": dna.DESIGNS["plain"],
+    # Too few for the fit to be sure of them.
+    "few-multiple": dna.Design("few-multiple", doubles=0.015, triples=0.003),
+}
 # A study has this many genes of every cell without selection, and some of every other.
 BLOCK = 10
 STUDIES = {"none selected": 0, "few selected": 1, "most selected": BLOCK}
@@ -58,7 +64,7 @@ class Episodic(Reading):
 def simulated(seeds, episodes, design, number):
     gene = dna.simulate(
         f"{seeds} {episodes} {design}",
-        design if design in dna.DESIGNS else "plain",
+        DESIGNS[design],
         number,
         selection=episodes == "whole-tree",
         episodes=episodes if episodes in dna.EPISODES else None,

@@ -19,6 +19,7 @@ from .weights import Weights, scaled
 
 Matrices = Callable[[int, float], Reals]
 """From a tree's number and a site's rate, classes x that tree's branches."""
+_LOWER_START = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,9 @@ class Substitution:
         terms = copy(self.process.terms)
         is_multiple = np.isin(terms.names, ("double", "triple"))
         terms.spreads = np.where(is_multiple, prior.MULTIPLE_SPREAD, terms.spreads)
-        start = replace(self.fitted, process=replace(self.process, terms=terms), parts=parts)
+        # The surface is too flat towards a rate of 0 for the fit to get there from above.
+        lowered = self.process.coefficients - _LOWER_START * is_multiple
+        start = replace(self.fitted, process=Process(terms, lowered), parts=parts)
         return replace(self, process=fit_process(start).process)
 
     @cached_property
