@@ -34,6 +34,7 @@ BEB_SITES = [5, 19, 24, 28, 30, 51, 66, 67, 69, 90]
 LISTS = [
     ("codeml-rates-null", "select run", []),
     ("frameshift", "fit bsclean2.fasta --tree bsfs2.nwk --model bsA --foreground t1", []),
+    ("frameshift", "fit bsfs2.fasta --tree bsfs2.nwk --model bsA --foreground t1", []),
     ("wrong-tree", "fit star1.fasta --tree star1.nwk", []),
     ("wrong-tree", "fit wrong1.fasta --tree wrong1.nwk", []),
     ("numbered-tree", "fit original.fasta --tree tree.nwk", []),
