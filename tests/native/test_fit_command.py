@@ -39,7 +39,7 @@ def test_a_foreground_by_label_and_by_name_give_one_fit(cli, gene, gene_files, t
     common = ("--model", "bsA", "--format", "json")
     (by_label,) = cli("fit", gene_files[0], "--tree", labelled, *common).json["results"]
     (by_name,) = cli("fit", *gene_files, "--foreground", "t3", *common).json["results"]
-    assert by_label["posterior_type"] == "beb"
+    assert by_label["posterior_type"] == "robust"
     assert "mixture" in by_label["lrt"]["distribution"]
     assert by_label["sites"] == by_name["sites"]
 
