@@ -20,6 +20,8 @@ def inputs_by_model(read: Callable[[Options], list[FitInput]], options: Options)
     listing = [find_pair(name)[0] for name in options.models if name not in _NULLS]
     if not listing:
         raise InputError(f"--model names only nulls, which list no sites; add {' or '.join(NULLS)}")
+    if any(model.episodic for model in listing):
+        raise InputError("--model episodic has no likelihood to set beside others: fit it alone")
     if options.null and not any(options.null in model.nulls for model in listing):
         raise InputError(f"--null {options.null} is the null of none of {options.model}")
     has_branch_site = any(model.branch_site for model in listing)
@@ -39,6 +41,7 @@ def inputs_by_model(read: Callable[[Options], list[FitInput]], options: Options)
         extra += unclaimed if model is listing[0] else []
         for given in read(own):
             null = find_pair(model.name, given.options.null)[1]
+            assert null is not None
             found.append(given._replace(tabled=tuple({model.name, null.name, *extra})))
     genes = list(dict.fromkeys((each.source, each.gene) for each in found))
     return sorted(found, key=lambda each: genes.index((each.source, each.gene)))

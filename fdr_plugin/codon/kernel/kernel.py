@@ -119,6 +119,14 @@ class Kernel:
         done = self._forward(root, generators, times)
         return done.log_likelihoods, done.pruner.around()
 
+    def around_matrices(
+        self, root: Floats, matrices: Reals
+    ) -> tuple[Floats, Iterator[tuple[int, Reals, Reals]]]:
+        """As `around`, from the arguments of `of_matrices`."""
+        pruner: Pruner = self._take(Pruner, len(matrices))
+        pruner.matrices[:] = matrices.take(self.plan.branch_of_slot, 1)
+        return pruner.forward(root), pruner.around()
+
     def release(self) -> None:
         """Give back the memory that is kept between passes."""
         self._spare.clear()

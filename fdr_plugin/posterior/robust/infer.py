@@ -37,9 +37,7 @@ _METHOD = (
 
 def infer(reading: Reading, options: PosteriorOptions) -> Inference:
     if not (grid := reading.grid):
-        from ..own_fit import screened  # It loads the codon engine.
-
-        return _of_gene(screened(reading, options))
+        return _from_own_fit(reading, options)
     if (table := table_from_grid(grid.alpha, grid.beta, grid.likelihoods)) is None:
         raise Unavailable(
             f"{reading.name}: the grid is too coarse for the robust posterior, which needs "
@@ -48,22 +46,42 @@ def infer(reading: Reading, options: PosteriorOptions) -> Inference:
     return _inference(RobustPosterior(table), grid.sites)
 
 
-def _of_gene(gene: "ScreenedGene") -> Inference:
-    from ..own_fit import with_screening
-    from .doubts import doubts
+def _from_own_fit(reading: Reading, options: PosteriorOptions) -> Inference:
+    from ..own_fit import screened, with_screening  # It loads the codon engine.
+
+    gene = screened(reading, options)
+    if reading.is_episodic or reading.data.topology.foreground.any():
+        from ..branches.infer import on_any_branch, on_foreground
+
+        on_branches = on_any_branch if reading.is_episodic else on_foreground
+        return with_screening(on_branches(gene, partial(_is_noncoding, gene)), gene)
+    return with_screening(_of_gene(gene), gene)
+
+
+def _site_posterior(gene: "ScreenedGene") -> RobustPosterior:
     from .from_fit import rate_table
-    from .sampling import RobustSampler
 
     prior = PRIOR.with_homoplasy if gene.trees.dense else PRIOR
-    posterior = RobustPosterior(rate_table(gene.fitted), gene.callable, prior)
+    return RobustPosterior(rate_table(gene.fitted), gene.callable, prior)
+
+
+def _is_noncoding(gene: "ScreenedGene") -> float:
+    hypotheses = _site_posterior(gene).hypotheses
+    return sum(chance for each, chance in hypotheses.items() if each.variation == "noncoding")
+
+
+def _of_gene(gene: "ScreenedGene") -> Inference:
+    from .doubts import doubts
+    from .sampling import RobustSampler
+
+    posterior = _site_posterior(gene)
     found = _inference(posterior, np.arange(1, gene.fitted.data.n_sites + 1))
     rates = found.columns["synonymous_rate"], found.columns["nonsynonymous_rate"]
-    found = replace(
+    return replace(
         found,
         record={**(found.record or {}), "doubts": doubts(gene.fitted, *rates)},
         sampler=partial(RobustSampler, gene.fitted, posterior),
     )
-    return with_screening(found, gene)
 
 
 def _inference(posterior: RobustPosterior, sites: Ints) -> Inference:
