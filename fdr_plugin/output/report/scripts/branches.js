@@ -4,10 +4,17 @@ const [TIP_PITCH, MOST_NAMED_TIPS, MAP_PITCH] = [14, 60, 54];
 
 function branchTree({ names, tree, marks, is_foreground }, width, heightBeside) {
   const areNamed = names.length <= MOST_NAMED_TIPS;
-  const pitch = Math.max(TIP_PITCH * Math.min(1, MOST_NAMED_TIPS / names.length), Math.min(heightBeside / names.length, 2 * TIP_PITCH));
+  const pitch = Math.max(
+    TIP_PITCH * Math.min(1, MOST_NAMED_TIPS / names.length),
+    Math.min(heightBeside / names.length, 2 * TIP_PITCH),
+  );
   const letters = areNamed ? lettersFor(names, width / 18) : 0;
   const treeWidth = width - letters * LETTER_WIDTH - 12;
-  const drawing = new Drawing(width, (names.length + 1) * pitch + 12, "The tree with its marked branches");
+  const drawing = new Drawing(
+    width,
+    (names.length + 1) * pitch + 12,
+    "The tree with its marked branches",
+  );
   const drawn = new TreeDrawing(drawing, tree, { width: treeWidth, pitch, top: 6 });
   if (areNamed) drawNames(drawing, names, { x: treeWidth, y: drawn.y, letters });
   marks.forEach(({ name, nodes }, n) => {
@@ -22,19 +29,30 @@ function branchTree({ names, tree, marks, is_foreground }, width, heightBeside) 
 
 function branchSites({ marks, is_foreground }, scale, width, openColumn) {
   const panel = new Panel({
-    width, height: marks.length * MAP_PITCH, counts: "x", x: columnRange(scale), y: null,
-    xLabel: scale.position_label, yLabel: "",
+    width,
+    height: marks.length * MAP_PITCH,
+    counts: "x",
+    x: columnRange(scale),
+    y: null,
+    xLabel: scale.position_label,
+    yLabel: "",
   });
   marks.forEach(({ name, sites, changes }, n) => {
     const y = panel.top + n * MAP_PITCH + 24;
     if (!is_foreground) panel.text(panel.left - 8, y + 4, n + 1, "end change strong");
-    panel.text(panel.left + 6, y - 10, shortened(name, Math.floor((width - 80) / LETTER_WIDTH)), "name");
+    panel.text(
+      panel.left + 6,
+      y - 10,
+      shortened(name, Math.floor((width - 80) / LETTER_WIDTH)),
+      "name",
+    );
     panel.path(`M${panel.left} ${y}H${panel.right}`, "guide");
     if (!sites.length) panel.text(panel.left + 6, y + 16, "No site is listed", "faint");
     let taken = -Infinity;
     sites.forEach((site, index) => {
       const [x, label] = [panel.x(site), changes[index]];
-      const link = (shape) => panel.explain(shape, label || `${site}: no change of amino acid`, openColumn(site));
+      const link = (shape) =>
+        panel.explain(shape, label || `${site}: no change of amino acid`, openColumn(site));
       link(panel.diamond(x, y, 5, label ? "chosen" : "chosen hollow"));
       if (!label) return;
       const half = (label.length * LETTER_WIDTH) / 2 + 2;
@@ -44,7 +62,8 @@ function branchSites({ marks, is_foreground }, scale, width, openColumn) {
       taken = middle + half;
     });
   });
-  if (marks.some(({ changes }) => changes.includes(""))) panel.key("chosen hollow", "No change of amino acid");
+  if (marks.some(({ changes }) => changes.includes("")))
+    panel.key("chosen hollow", "No change of amino acid");
   return panel.svg;
 }
 
@@ -56,10 +75,14 @@ function drawBranches(fit, width, openSite) {
     const sites = listedRows(fit).map((row) => positions[row]);
     Object.assign(map.marks[0], { sites, changes: sites.map(String) });
   }
-  const [treeWidth, mapWidth] = width > 640 ? [0.42, 0.58].map((share) => Math.floor(share * width)) : [width, width];
-  const openColumn = (column) => (positions.includes(column) ? () => openSite(positions.indexOf(column)) : null);
+  const [treeWidth, mapWidth] =
+    width > 640 ? [0.42, 0.58].map((share) => Math.floor(share * width)) : [width, width];
+  const openColumn = (column) =>
+    positions.includes(column) ? () => openSite(positions.indexOf(column)) : null;
   byId("branch-drawing").replaceChildren(
     branchTree(map, treeWidth, treeWidth < width ? map.marks.length * MAP_PITCH : 0),
-    map.marks.length ? branchSites(map, fit.scale, mapWidth, openColumn) : element("p", {}, "No branch is selected."),
+    map.marks.length
+      ? branchSites(map, fit.scale, mapWidth, openColumn)
+      : element("p", {}, "No branch is selected."),
   );
 }

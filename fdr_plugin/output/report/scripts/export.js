@@ -12,12 +12,17 @@ function tsvCell(value) {
 function tsv(columns, rows) {
   const line = (cells) => `${cells.map(tsvCell).join("\t")}\n`;
   const values = Object.values(columns);
-  return line(Object.keys(columns)) + rows.map((row) => line(values.map((cells) => cells[row]))).join("");
+  return (
+    line(Object.keys(columns)) + rows.map((row) => line(values.map((cells) => cells[row]))).join("")
+  );
 }
 
 function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/tab-separated-values" }));
-  element("a", { href, download: `${name.replace(/[^\p{L}\p{N}_]+/gu, "-").slice(-100)}.tsv` }).click();
+  element("a", {
+    href,
+    download: `${name.replace(/[^\p{L}\p{N}_]+/gu, "-").slice(-100)}.tsv`,
+  }).click();
 }
 
 // Rows that are marked and copied by hand end up in spreadsheets too.

@@ -6,7 +6,9 @@ function showMethods({ methods, references }) {
 }
 
 function geneFacts(row) {
-  const names = Object.keys(genes).filter((name) => !["gene", "notes"].includes(name) && genes[name][row] !== null);
+  const names = Object.keys(genes).filter(
+    (name) => !["gene", "notes"].includes(name) && genes[name][row] !== null,
+  );
   return names.map((name) => [headerOf(name)[0], genes[name][row]]);
 }
 
@@ -16,11 +18,13 @@ function notesAt(alpha, row) {
 }
 
 function whatIsLeftOut(row) {
-  if (genes.status?.[row] === "failed") return "This gene failed and was left out of the study, so nothing is known of its sites.";
+  if (genes.status?.[row] === "failed")
+    return "This gene failed and was left out of the study, so nothing is known of its sites.";
   const held = fits[row]?.sites.selected.length ?? 0;
   if (held === genes.n_sites[row]) return "";
   const all = counted(genes.n_sites[row], "site");
-  if (held) return `This page holds the strongest ${grouped(held)} of this gene's ${all}; sites.tsv has them all.`;
+  if (held)
+    return `This page holds the strongest ${grouped(held)} of this gene's ${all}; sites.tsv has them all.`;
   return `None of this gene's ${all} reaches q ≤ ${data.most_alpha}; sites.tsv has them all.`;
 }
 
@@ -31,7 +35,9 @@ function showFit(row, alpha) {
   byId("notes").replaceChildren(...notesAt(alpha, row).map((note) => element("li", {}, note)));
   byId("masks").hidden = !fit?.scale.masked.length;
   byId("branches").hidden = !fit?.branch_map && !fit?.branches?.gene.length;
-  byId("branches-name").textContent = fit?.branch_map?.is_foreground ? "Foreground" : `Branches, at α = ${data.alpha}`;
+  byId("branches-name").textContent = fit?.branch_map?.is_foreground
+    ? "Foreground"
+    : `Branches, at α = ${data.alpha}`;
   byId("sites").hidden = fit === null;
   describe(byId("facts"), data.is_study ? geneFacts(row) : factsAt(alpha, fit));
   describe(byId("model-fit"), fit?.model_fit ?? []);

@@ -10,7 +10,9 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 function selectAt(alpha, { q_value, selected }) {
   if (!isLevelFree) return;
-  q_value?.forEach((q, row) => (selected[row] = q === null ? null : q <= alpha * (1 + FLOAT_NOISE)));
+  q_value?.forEach(
+    (q, row) => (selected[row] = q === null ? null : q <= alpha * (1 + FLOAT_NOISE)),
+  );
 }
 
 function selectAllAt(alpha) {
@@ -36,7 +38,14 @@ function expectedFalse(fit) {
   if (!listed.length) return null;
   if (posterior) return sum(listed.map((row) => 1 - posterior[row]));
   if (fit.n_nulls === null) return null;
-  return Math.min(fit.n_nulls * largest(listed.map((row) => p_value[row]), 0), listed.length);
+  return Math.min(
+    fit.n_nulls *
+      largest(
+        listed.map((row) => p_value[row]),
+        0,
+      ),
+    listed.length,
+  );
 }
 
 // The run's facts that hold at any level, and the list at this one.
@@ -46,7 +55,12 @@ function factsAt(alpha, fit) {
   const expected = expectedFalse(fit);
   return [
     ...fit.facts.filter(([label]) => fit.lasting_facts.includes(label)),
-    ["Selected", [counted(listed.length, "site"), shown(listed.map((row) => fit.scale.positions[row]))].filter(Boolean).join(": ")],
+    [
+      "Selected",
+      [counted(listed.length, "site"), shown(listed.map((row) => fit.scale.positions[row]))]
+        .filter(Boolean)
+        .join(": "),
+    ],
     ...(expected === null ? [] : [["Expected", `${expected.toFixed(2)} false in the list`]]),
   ];
 }
@@ -58,23 +72,31 @@ function studyHeadline() {
   return [
     genes.selected && `${grouped(chosen)} of ${counted(fits.length - failed, "gene")} selected`,
     sites,
-    data.branches.selected && `${counted(data.branches.selected.filter(Boolean).length, "branch", "branches")} selected at α = ${data.alpha}`,
+    data.branches.selected &&
+      `${counted(data.branches.selected.filter(Boolean).length, "branch", "branches")} selected at α = ${data.alpha}`,
     failed && `${counted(failed, "gene")} failed`,
-  ].filter(Boolean).join("; ");
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 // Fits of one gene list the same sites again, so their counts are never added.
 function fitHeadline(row) {
   const expected = expectedFalse(fits[row]);
   const own = `${counted(genes.n_selected[row], "site")} selected${fits.length > 1 ? ` in ${fitName(row)}` : ""}`;
-  const alike = fits.filter((fit, other) => genes.gene[other] === genes.gene[row] && fit.sites.site);
+  const alike = fits.filter(
+    (fit, other) => genes.gene[other] === genes.gene[row] && fit.sites.site,
+  );
   const lists = alike.map((fit) => listedRows(fit).map((site) => fit.sites.site[site]));
   const inAny = [...new Set(lists.flat())];
   const inAll = inAny.filter((site) => lists.every((list) => list.includes(site)));
   return [
     expected === null ? own : `${own}, ${expected.toFixed(2)} expected to be false`,
-    alike.length > 1 && `the gene's ${alike.length} fits list ${counted(inAny.length, "different site")} and share ${inAll.length}`,
-  ].filter(Boolean).join("; ");
+    alike.length > 1 &&
+      `the gene's ${alike.length} fits list ${counted(inAny.length, "different site")} and share ${inAll.length}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 const fitName = (row) => [genes.gene[row], genes.model?.[row]].filter(Boolean).join(", ");

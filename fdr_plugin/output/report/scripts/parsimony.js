@@ -7,13 +7,17 @@ function inferredChanges(parents, codons, aminoAcids) {
   const states = [...counts.keys()];
   if (states.length < 2) return [];
   // Of equally short histories, that with the fewest amino-acid changes is taken.
-  const steps = (a, b) => [...a].filter((base, n) => base !== b[n]).length + (aminoAcids[a] === aminoAcids[b] ? 0 : 1 / 1024);
+  const steps = (a, b) =>
+    [...a].filter((base, n) => base !== b[n]).length +
+    (aminoAcids[a] === aminoAcids[b] ? 0 : 1 / 1024);
   const costs = states.map((a) => states.map((b) => steps(a, b)));
   const below = Array.from({ length: parents.length + 1 }, (_, node) =>
     states.map((state) => ((codons[node] ?? state) === state ? 0 : Infinity)),
   );
   const through = (node, from) => below[node].map((cost, to) => cost + costs[from][to]);
-  parents.forEach((parent, node) => states.forEach((_, from) => (below[parent][from] += Math.min(...through(node, from)))));
+  parents.forEach((parent, node) =>
+    states.forEach((_, from) => (below[parent][from] += Math.min(...through(node, from)))),
+  );
 
   const cheapest = (totals) => totals.indexOf(Math.min(...totals));
   const chosen = { [parents.length]: cheapest(below[parents.length]) };

@@ -13,19 +13,36 @@ function alongGene(fit, cut, width, openSite) {
   const margin = 0.03 * (high - low);
   const listed = listedRows(fit);
   const panel = new Panel({
-    width, height: 220, top: listed.length ? 62 : 10, strip: scale.masked.length ? MASK_STRIP : 0,
-    counts: "x", x: columnRange(scale), y: [low - margin, high + margin],
-    xLabel: scale.position_label, yLabel: scale.height_label,
+    width,
+    height: 220,
+    top: listed.length ? 62 : 10,
+    strip: scale.masked.length ? MASK_STRIP : 0,
+    counts: "x",
+    x: columnRange(scale),
+    y: [low - margin, high + margin],
+    xLabel: scale.position_label,
+    yLabel: scale.height_label,
   });
   const r = length > width ? 1.4 : 2.6;
   const place = (row) => [panel.x(positions[row]), panel.y(heights[row])];
   const dot = ([x, y]) => `M${(x - r).toFixed(1)} ${y.toFixed(1)}a${r} ${r} 0 1 0 0 -0.01z`;
-  panel.path([...positions.keys()].filter((row) => !sites.selected[row]).map(place).map(dot).join(""), "other");
+  panel.path(
+    [...positions.keys()]
+      .filter((row) => !sites.selected[row])
+      .map(place)
+      .map(dot)
+      .join(""),
+    "other",
+  );
   const link = (shape, row) => panel.explain(shape, siteName(fit, row), () => openSite(row));
   for (const row of listed) link(panel.diamond(...place(row), r + 3), row);
   const labelled = labelSites(panel, fit, listed, link);
-  panel.key("chosen", labelled < listed.length ? `Selected (the ${labelled} strongest are named)` : "Selected");
-  if (cut !== null) panel.level(cut, "cut", `${scale.cut_label} (${brief(scale.is_log_p ? 10 ** -cut : cut)})`);
+  panel.key(
+    "chosen",
+    labelled < listed.length ? `Selected (the ${labelled} strongest are named)` : "Selected",
+  );
+  if (cut !== null)
+    panel.level(cut, "cut", `${scale.cut_label} (${brief(scale.is_log_p ? 10 ** -cut : cut)})`);
   if (scale.usual !== null) panel.level(scale.usual, "usual", scale.usual_label);
   markScreening(panel, scale);
   return panel.svg;
@@ -61,8 +78,13 @@ function byLength(fit, alpha, width) {
   const curve = [...sorted.slice(0, Math.max(reach + 1, listed + 1, 10))];
   const top = largest(curve, alpha);
   const panel = new Panel({
-    width, height: 160, counts: "x", x: [0, 1.03 * curve.length], y: [-0.03 * top, 1.05 * top],
-    xLabel: "Sites in the list", yLabel: fit.scale.q_label,
+    width,
+    height: 160,
+    counts: "x",
+    x: [0, 1.03 * curve.length],
+    y: [-0.03 * top, 1.05 * top],
+    xLabel: "Sites in the list",
+    yLabel: fit.scale.q_label,
   });
   const points = curve.map((q, n) => `${panel.x(n + 1)},${panel.y(q)}`).join(" ");
   panel.add("polyline", { points, class: "curve" });
@@ -78,11 +100,16 @@ function spread({ thresholds }, alphaOfRun, width) {
   const counts = new Array(20).fill(0);
   const low = smallest(thresholds, Infinity);
   const step = (largest(thresholds, -Infinity) - low) / counts.length || 0.001;
-  for (const value of thresholds) counts[Math.min(Math.floor((value - low) / step), counts.length - 1)]++;
+  for (const value of thresholds)
+    counts[Math.min(Math.floor((value - low) / step), counts.length - 1)]++;
   const panel = new Panel({
-    width, height: 160, counts: "y",
-    x: [low - step, low + (counts.length + 1) * step], y: [0, 1.05 * largest(counts, 1)],
-    xLabel: `Threshold at α = ${alphaOfRun}`, yLabel: "Bootstrap replicates",
+    width,
+    height: 160,
+    counts: "y",
+    x: [low - step, low + (counts.length + 1) * step],
+    y: [0, 1.05 * largest(counts, 1)],
+    xLabel: `Threshold at α = ${alphaOfRun}`,
+    yLabel: "Bootstrap replicates",
   });
   counts.forEach((count, bin) => {
     const [x, y] = [panel.x(low + bin * step), panel.y(count)];

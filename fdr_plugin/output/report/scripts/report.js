@@ -34,7 +34,9 @@ function focusFit() {
 }
 
 function show(next) {
-  const [isNewLevel, isNewFit, isNewSite] = ["alpha", "fit", "site"].map((part) => next[part] !== place[part]);
+  const [isNewLevel, isNewFit, isNewSite] = ["alpha", "fit", "site"].map(
+    (part) => next[part] !== place[part],
+  );
   place = next;
   const { alpha, fit } = place;
   if (isNewLevel) showLevel();
@@ -42,7 +44,8 @@ function show(next) {
     byId("count").textContent = data.is_study ? studyHeadline() : fitHeadline(fit);
     byId("fit").hidden = fit === null;
     if (isNewFit) {
-      for (const [name, make] of Object.entries(FIT_TABLES)) tables[name] = fits[fit] && make(fit, open);
+      for (const [name, make] of Object.entries(FIT_TABLES))
+        tables[name] = fits[fit] && make(fit, open);
     }
     if (fit !== null) showFit(fit, alpha);
     for (const name in FIT_TABLES) tables[name]?.draw();
@@ -64,7 +67,8 @@ function showLevel() {
 }
 
 function caution() {
-  if (!isLevelFree) return "This method's list does not follow from its q-values, so the level is fixed.";
+  if (!isLevelFree)
+    return "This method's list does not follow from its q-values, so the level is fixed.";
   if (place.alpha === data.alpha) return "";
   return `The run and its text used α = ${data.alpha}. A level chosen after seeing the list no longer carries its guarantee.`;
 }
@@ -83,9 +87,15 @@ function showDialog() {
   byId("site-name").textContent = `${siteName(fits[fit], site)} of ${fitName(fit)}`;
   showSite(fits[fit], site);
   const listed = listedRows(fits[fit]);
-  const neighbours = { previous: listed.findLast((row) => row < site), next: listed.find((row) => row > site) };
+  const neighbours = {
+    previous: listed.findLast((row) => row < site),
+    next: listed.find((row) => row > site),
+  };
   for (const [id, row] of Object.entries(neighbours)) {
-    Object.assign(byId(id), { disabled: row === undefined, onclick: () => go({ site: row }, { isStep: false }) });
+    Object.assign(byId(id), {
+      disabled: row === undefined,
+      onclick: () => go({ site: row }, { isStep: false }),
+    });
   }
 }
 
@@ -94,13 +104,19 @@ function takeTypedLevel() {
   typedLevel.ariaInvalid = !isAllowedLevel(alpha);
   if (isAllowedLevel(alpha)) go({ alpha }, { isStep: false });
   const limit = data.most_alpha < 1 ? `at most ${data.most_alpha}` : "below 1";
-  byId("caution").textContent = isAllowedLevel(alpha) ? caution() : `Type a level above 0 and ${limit}. The page still shows α = ${place.alpha}.`;
+  byId("caution").textContent = isAllowedLevel(alpha)
+    ? caution()
+    : `Type a level above 0 and ${limit}. The page still shows α = ${place.alpha}.`;
 }
 
 function startLevel() {
   const most = Math.min(data.most_alpha, Math.max(0.5, data.alpha));
   Object.assign(slider, { min: Math.min(0.001, data.alpha), max: most, disabled: !isLevelFree });
-  const slid = () => Math.min(Number(Number(slider.valueAsNumber.toFixed(3)).toPrecision(2)) || Number(slider.min), most);
+  const slid = () =>
+    Math.min(
+      Number(Number(slider.valueAsNumber.toFixed(3)).toPrecision(2)) || Number(slider.min),
+      most,
+    );
   // Browsers limit how often the address may change, so it waits for the end of a drag.
   slider.oninput = () => show({ ...place, alpha: slid() });
   slider.onchange = () => go({}, { isStep: false });

@@ -1,7 +1,14 @@
 // One site: the alignment round it beside the tree, with masks and the inferred changes.
 
 const [ROW, CELL, FOCUS] = [20, 17, 52];
-const RESIDUE_GROUPS = { AVLIMC: "fatty", FWYH: "ring", KR: "basic", DE: "acidic", STNQ: "polar", GP: "turn" };
+const RESIDUE_GROUPS = {
+  AVLIMC: "fatty",
+  FWYH: "ring",
+  KR: "basic",
+  DE: "acidic",
+  STNQ: "polar",
+  GP: "turn",
+};
 
 // A column is stored as runs in the order of `rows`, as in AAA12AAG3.
 function codonsIn(alignment, column) {
@@ -20,8 +27,18 @@ function masksIn(fit, column) {
 function showSite(fit, row) {
   const { alignment, sites } = fit;
   const column = sites.site?.[row];
-  const values = ["posterior", "p_value", "q_value", "selected", "synonymous_rate", "nonsynonymous_rate", "artefact"];
-  const facts = values.filter((name) => shown(sites[name]?.[row])).map((name) => [headerOf(name)[0], sites[name][row]]);
+  const values = [
+    "posterior",
+    "p_value",
+    "q_value",
+    "selected",
+    "synonymous_rate",
+    "nonsynonymous_rate",
+    "artefact",
+  ];
+  const facts = values
+    .filter((name) => shown(sites[name]?.[row]))
+    .map((name) => [headerOf(name)[0], sites[name][row]]);
   const isHeld = Boolean(alignment?.columns[column]);
   byId("site-view").hidden = !isHeld;
   byId("no-alignment").hidden = isHeld;
@@ -30,13 +47,22 @@ function showSite(fit, row) {
     const { breakpoints, length } = fit.scale;
     const segment = breakpoints.filter((last) => last < column).length;
     const tree = alignment.trees[segment];
-    if (tree && breakpoints.length) facts.push(["Tree", `that of columns ${(breakpoints[segment - 1] ?? 0) + 1}-${breakpoints[segment] ?? length}`]);
+    if (tree && breakpoints.length)
+      facts.push([
+        "Tree",
+        `that of columns ${(breakpoints[segment - 1] ?? 0) + 1}-${breakpoints[segment] ?? length}`,
+      ]);
     const masks = masksIn(fit, column);
-    const isKnown = (codon, tip) => /^[ACGT]+$/.test(codon) && alignment.amino_acids[codon] !== "*" && !masks[tip];
-    const known = codonsIn(alignment, column).map((codon, tip) => (isKnown(codon, tip) ? codon : null));
+    const isKnown = (codon, tip) =>
+      /^[ACGT]+$/.test(codon) && alignment.amino_acids[codon] !== "*" && !masks[tip];
+    const known = codonsIn(alignment, column).map((codon, tip) =>
+      isKnown(codon, tip) ? codon : null,
+    );
     const changes = tree ? inferredChanges(tree.parents, known, alignment.amino_acids) : [];
     if (tree) facts.push(["Changes", changesInWords(changes, alignment.amino_acids)]);
-    const masked = alignment.names.flatMap((name, tip) => (masks[tip] ? [`${name} (${masks[tip]})`] : []));
+    const masked = alignment.names.flatMap((name, tip) =>
+      masks[tip] ? [`${name} (${masks[tip]})`] : [],
+    );
     if (masked.length) facts.push(["Masked here", masked]);
     byId("code").textContent = alignment.code;
     byId("tree-key").hidden = !tree;
@@ -51,7 +77,9 @@ function replacement({ from, to }, aminoAcids) {
 
 function changesInWords(changes, aminoAcids) {
   const replacements = changes.map((change) => replacement(change, aminoAcids)).filter(Boolean);
-  const kinds = [...tally(replacements)].map(([kind, count]) => (count > 1 ? `${kind}\u00a0×${count}` : kind));
+  const kinds = [...tally(replacements)].map(([kind, count]) =>
+    count > 1 ? `${kind}\u00a0×${count}` : kind,
+  );
   const some = kinds.length > 12 ? [...kinds.slice(0, 12), "…"] : kinds;
   return `${replacements.length} of amino acid${kinds.length ? ` (${shown(some)})` : ""}, ${changes.length - replacements.length} synonymous`;
 }
@@ -61,14 +89,28 @@ function drawSite(fit, column, tree, changes) {
   const width = byId("site-view").clientWidth;
   const letters = lettersFor(alignment.names, width / 32);
   const namesWidth = letters * LETTER_WIDTH + 8;
-  const reach = Math.max(1, Math.min(data.reach, Math.floor((width * (tree ? 0.7 : 1) - namesWidth - FOCUS) / (2 * CELL))));
-  const columns = Array.from({ length: 2 * reach + 1 }, (_, n) => column - reach + n).filter((each) => alignment.columns[each]);
+  const reach = Math.max(
+    1,
+    Math.min(data.reach, Math.floor((width * (tree ? 0.7 : 1) - namesWidth - FOCUS) / (2 * CELL))),
+  );
+  const columns = Array.from({ length: 2 * reach + 1 }, (_, n) => column - reach + n).filter(
+    (each) => alignment.columns[each],
+  );
   const treeWidth = tree ? width - namesWidth - FOCUS - 2 * reach * CELL : 0;
   const rows = tree?.rows ?? alignment.rows;
   const y = (tip) => (rows[tip] + 1) * ROW;
   const ruler = new Drawing(width, 40, "Alignment columns");
-  const view = new Drawing(width, (alignment.names.length + 1) * ROW, `The alignment round column ${column}`);
-  if (tree) drawChanges(new TreeDrawing(view, tree, { width: treeWidth, pitch: ROW }), changes, alignment.amino_acids);
+  const view = new Drawing(
+    width,
+    (alignment.names.length + 1) * ROW,
+    `The alignment round column ${column}`,
+  );
+  if (tree)
+    drawChanges(
+      new TreeDrawing(view, tree, { width: treeWidth, pitch: ROW }),
+      changes,
+      alignment.amino_acids,
+    );
   drawNames(view, alignment.names, { x: treeWidth, y, letters });
   let x = treeWidth + namesWidth;
   for (const each of columns) {
@@ -85,7 +127,12 @@ function drawChanges(drawn, changes, aminoAcids) {
   for (const change of changes) {
     const [x, y] = drawn.middle(change.node);
     const label = replacement(change, aminoAcids);
-    const dot = drawn.drawing.add("circle", { cx: x, cy: y, r: 3.5, class: label ? "chosen" : "silent" });
+    const dot = drawn.drawing.add("circle", {
+      cx: x,
+      cy: y,
+      r: 3.5,
+      class: label ? "chosen" : "silent",
+    });
     drawn.drawing.explain(dot, `${change.from}→${change.to}`);
     if (label) drawn.drawing.text(Math.max(x, 16), y - 6, label, "middle change");
   }
@@ -95,15 +142,26 @@ function drawChanges(drawn, changes, aminoAcids) {
 function drawColumn(view, fit, column, { x, y, isFocus }) {
   const { names, amino_acids } = fit.alignment;
   const [codons, masks] = [codonsIn(fit.alignment, column), masksIn(fit, column)];
-  const [commonest] = tally(codons.map((codon) => amino_acids[codon]).filter((letter) => letter !== "-")).keys();
+  const [commonest] = tally(
+    codons.map((codon) => amino_acids[codon]).filter((letter) => letter !== "-"),
+  ).keys();
   const width = isFocus ? FOCUS : CELL;
   codons.forEach((codon, tip) => {
     const letter = amino_acids[codon];
     const group = Object.entries(RESIDUE_GROUPS).find(([letters]) => letters.includes(letter))?.[1];
     const style = masks[tip] ? "masked" : (isFocus || letter !== commonest) && group;
     if (style) view.add("rect", { x, y: y(tip) - ROW / 2, width, height: ROW, class: style });
-    const cell = view.text(x + width / 2, y(tip) + 4, isFocus ? `${letter} ${codon}` : letter, `cell ${style || "faint"}`);
-    view.explain(cell, `${names[tip]}, column ${column}: ${codon}${masks[tip] ? `; masked (${masks[tip]})` : ""}`);
+    const cell = view.text(
+      x + width / 2,
+      y(tip) + 4,
+      isFocus ? `${letter} ${codon}` : letter,
+      `cell ${style || "faint"}`,
+    );
+    view.explain(
+      cell,
+      `${names[tip]}, column ${column}: ${codon}${masks[tip] ? `; masked (${masks[tip]})` : ""}`,
+    );
   });
-  if (isFocus) view.add("rect", { x, y: ROW / 2, width, height: names.length * ROW, class: "axis focus" });
+  if (isFocus)
+    view.add("rect", { x, y: ROW / 2, width, height: names.length * ROW, class: "axis focus" });
 }

@@ -8,21 +8,37 @@ class Table {
   // `columns` maps names to arrays, and `hidden` ones are only exported. `links` maps a column's
   // name to what a click on its cell does with the row.
   constructor(parent, columns, options) {
-    const defaults = { hidden: [], links: {}, descending: false, onlySelected: false, most: FIRST_ROWS };
+    const defaults = {
+      hidden: [],
+      links: {},
+      descending: false,
+      onlySelected: false,
+      most: FIRST_ROWS,
+    };
     Object.assign(this, defaults, options, { columns });
     const hidden = columns.residue ? [...this.hidden, "amino_acid"] : this.hidden;
     this.names = Object.keys(columns).filter((name) => !hidden.includes(name));
     this.styles = this.names.map((name) => styleOf(columns[name]));
     this.heads = this.names.map((name, column) => this.head(name, column));
     this.body = element("tbody");
-    this.table = element("table", {}, element("thead", {}, element("tr", {}, ...this.heads)), this.body);
+    this.table = element(
+      "table",
+      {},
+      element("thead", {}, element("tr", {}, ...this.heads)),
+      this.body,
+    );
     this.box = element("div", { className: "scroll" }, this.table);
     parent.replaceChildren(this.tools(), this.box);
   }
 
   tools() {
     const oninput = () => this.drawFromTop();
-    this.search = element("input", { type: "search", placeholder: this.hint, ariaLabel: this.hint, oninput });
+    this.search = element("input", {
+      type: "search",
+      placeholder: this.hint,
+      ariaLabel: this.hint,
+      oninput,
+    });
     this.only = element("input", { type: "checkbox", checked: this.onlySelected, oninput });
     this.status = element("span", { className: "status", role: "status" });
     this.more = element("button", { onclick: () => this.draw((this.most = Infinity)) }, "Show all");
@@ -45,7 +61,11 @@ class Table {
       this.drawFromTop();
     };
     const [header, meaning] = headerOf(name);
-    const button = element("button", { onclick, title: meaning, className: /^[pq]-value$/.test(header) ? "whole" : "" }, header);
+    const button = element(
+      "button",
+      { onclick, title: meaning, className: /^[pq]-value$/.test(header) ? "whole" : "" },
+      header,
+    );
     return element("th", { className: this.styles[column], scope: "col" }, button);
   }
 
@@ -54,7 +74,8 @@ class Table {
     const keys = this.columns[this.sortBy];
     const sign = this.descending ? -1 : 1;
     // Unknown values go last either way.
-    const compare = (a, b) => (a === null || b === null ? (a === null) - (b === null) : sign * ((a > b) - (a < b)));
+    const compare = (a, b) =>
+      a === null || b === null ? (a === null) - (b === null) : sign * ((a > b) - (a < b));
     return [...keys.keys()]
       .filter((row) => (!this.only.checked || this.isSelected(row)) && matches(row))
       .sort((a, b) => compare(keys[a], keys[b]));
@@ -86,14 +107,18 @@ class Table {
     const all = this.columns[this.sortBy].length;
     const part = rows.length < all ? `${grouped(rows.length)} of ` : "";
     this.more.hidden = rows.length <= most;
-    this.status.textContent = part + counted(all, "row") + (this.more.hidden ? "" : `; the first ${most} are shown`);
+    this.status.textContent =
+      part + counted(all, "row") + (this.more.hidden ? "" : `; the first ${most} are shown`);
     const order = this.descending ? "descending" : "ascending";
-    this.heads.forEach((cell, column) => (cell.ariaSort = this.names[column] === this.sortBy ? order : "none"));
+    this.heads.forEach(
+      (cell, column) => (cell.ariaSort = this.names[column] === this.sortBy ? order : "none"),
+    );
   }
 
   line(row) {
     const cells = this.names.map((name, column) => {
-      const text = name === "residue" ? residueLabel(this.columns, row) : shown(this.columns[name][row]);
+      const text =
+        name === "residue" ? residueLabel(this.columns, row) : shown(this.columns[name][row]);
       const link = this.links[name];
       const content = link && text ? element("button", { onclick: () => link(row) }, text) : text;
       return element("td", { className: this.styles[column] }, content);

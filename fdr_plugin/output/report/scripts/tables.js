@@ -1,9 +1,21 @@
 // The page's tables: the genes or fits, and the sites, masks and branches of one fit or of a study.
 
 const SITE_HINT = "Filter: 81, T81, 80-90";
-const IN_A_STUDYS_LIST = ["gene", "site", "source_site", "residue", "posterior", "p_value", "q_value", "selected", "gap_share", "artefact"];
+const IN_A_STUDYS_LIST = [
+  "gene",
+  "site",
+  "source_site",
+  "residue",
+  "posterior",
+  "p_value",
+  "q_value",
+  "selected",
+  "gap_share",
+  "artefact",
+];
 
-const strongestFirst = (columns) => (columns.q_value ? { sortBy: "q_value" } : { sortBy: "selected", descending: true });
+const strongestFirst = (columns) =>
+  columns.q_value ? { sortBy: "q_value" } : { sortBy: "selected", descending: true };
 
 function geneTable(open) {
   const order = genes.q_value ? { sortBy: "q_value" } : { sortBy: "n_selected", descending: true };
@@ -39,8 +51,11 @@ function siteTable(fit, open) {
 // A stretch opens on its middle site, if the page holds that.
 function maskTable(fit, open) {
   const { masked, positions } = fits[fit].scale;
-  const columns = Object.fromEntries(["sequence", "first", "last", "reason"].map((name) => [name, masked.map((mask) => mask[name])]));
-  const link = (row) => open(fit, positions.indexOf(Math.floor((masked[row].first + masked[row].last) / 2)));
+  const columns = Object.fromEntries(
+    ["sequence", "first", "last", "reason"].map((name) => [name, masked.map((mask) => mask[name])]),
+  );
+  const link = (row) =>
+    open(fit, positions.indexOf(Math.floor((masked[row].first + masked[row].last) / 2)));
   const hasEverySite = positions.length === fits[fit].scale.length;
   return new Table(byId("mask-table"), columns, {
     sortBy: "first",
@@ -63,19 +78,30 @@ function branchTable(parent, columns, options) {
 }
 
 const fitBranchTable = (fit) =>
-  branchTable(byId("branch-table"), fits[fit].branches, { fileName: `${fitName(fit)} branches`, hidden: ["gene", "tips", "sites"] });
+  branchTable(byId("branch-table"), fits[fit].branches, {
+    fileName: `${fitName(fit)} branches`,
+    hidden: ["gene", "tips", "sites"],
+  });
 
 function pairTable(open) {
   const gene = (row) => open(genes.gene.indexOf(data.branches.gene[row]), null);
-  return branchTable(byId("pair-table"), data.branches, { fileName: "study branches", hidden: ["tips", "sites"], links: { gene } });
+  return branchTable(byId("pair-table"), data.branches, {
+    fileName: "study branches",
+    hidden: ["tips", "sites"],
+    links: { gene },
+  });
 }
 
 // One of the fits' tables after another. `origins` has each row's fit, and its row there.
 function stacked(tableOf) {
   const tables = fits.map((fit, row) => (fit && tableOf(row)) ?? { selected: [] });
   const origins = tables.flatMap((table, fit) => table.selected.map((_, row) => [fit, row]));
-  const names = [...new Set(["gene", ...tables.filter((table) => table.gene).flatMap(Object.keys), "selected"])];
-  const columns = Object.fromEntries(names.map((name) => [name, origins.map(([fit, row]) => tables[fit][name]?.[row] ?? null)]));
+  const names = [
+    ...new Set(["gene", ...tables.filter((table) => table.gene).flatMap(Object.keys), "selected"]),
+  ];
+  const columns = Object.fromEntries(
+    names.map((name) => [name, origins.map(([fit, row]) => tables[fit][name]?.[row] ?? null)]),
+  );
   return { columns, origins };
 }
 
@@ -89,6 +115,10 @@ function studyTable(open) {
     onlySelected: true,
     hidden: Object.keys(columns).filter((name) => !IN_A_STUDYS_LIST.includes(name)),
     isSelected: (row) => columns.selected[row],
-    links: { gene: (row) => open(origins[row][0], null), [columns.site ? "site" : "source_site"]: link, residue: link },
+    links: {
+      gene: (row) => open(origins[row][0], null),
+      [columns.site ? "site" : "source_site"]: link,
+      residue: link,
+    },
   });
 }

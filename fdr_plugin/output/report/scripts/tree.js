@@ -7,12 +7,17 @@ class TreeDrawing {
     this.y = (node) => top + (tree.rows[node] + 1) * pitch;
     const tips = [...tree.parents.keys()].slice(0, smallest(tree.parents, Infinity));
     drawing.path(tips.map((tip) => `M${this.x(tip)} ${this.y(tip)}H${width}`).join(""), "guide");
-    const joins = tree.parents.map((parent, node) => `M${this.x(parent)} ${this.y(parent)}V${this.y(node)}H${this.x(node)}`);
+    const joins = tree.parents.map(
+      (parent, node) => `M${this.x(parent)} ${this.y(parent)}V${this.y(node)}H${this.x(node)}`,
+    );
     drawing.path(joins.join(""), "axis");
   }
 
   mark(node, style) {
-    return this.drawing.path(`M${this.x(this.tree.parents[node])} ${this.y(node)}H${this.x(node)}`, style);
+    return this.drawing.path(
+      `M${this.x(this.tree.parents[node])} ${this.y(node)}H${this.x(node)}`,
+      style,
+    );
   }
 
   middle(node) {
@@ -21,7 +26,16 @@ class TreeDrawing {
 }
 
 function drawNames(drawing, names, { x, y, letters }) {
-  names.forEach((name, tip) => drawing.explain(drawing.text(x + 2, y(tip) + 4, shortened(name, letters), "name"), name));
+  names.forEach((name, tip) =>
+    drawing.explain(drawing.text(x + 2, y(tip) + 4, shortened(name, letters), "name"), name),
+  );
 }
 
-const lettersFor = (names, most) => Math.min(largest(names.map((name) => name.length), 2), Math.floor(most));
+const lettersFor = (names, most) =>
+  Math.min(
+    largest(
+      names.map((name) => name.length),
+      2,
+    ),
+    Math.floor(most),
+  );
