@@ -22,7 +22,8 @@ def in_canonical_order(data: CodonAlignment) -> tuple[CodonAlignment, Ints]:
 def canonical_tree(topology: Topology, order: Ints | None = None) -> Topology:
     """Rooted at the fork that splits the tips most evenly, with the tips in `order`.
 
-    A root that only joins two branches goes, unless one of them alone is foreground.
+    A root that only joins two branches goes, unless one of them alone is foreground: then it stays
+    the root.
     """
     n_tips, n_nodes = topology.n_tips, len(topology.parents) + 1
     number = np.arange(n_tips) if order is None else np.argsort(order)
@@ -42,6 +43,8 @@ def canonical_tree(topology: Topology, order: Ints | None = None) -> Topology:
     root = next(
         node for node in reversed(parent_of) if node >= n_tips and 2 * sizes[node] >= n_tips
     )
+    if len(neighbours[-1]) == 2 and n_nodes - 1 in parent_of:
+        root = n_nodes - 1
     parent_of, sizes, first_tips = _hang(neighbours, root, number)
     forks = [node for node in reversed(parent_of) if node >= n_tips and node != root]
     forks.sort(key=lambda node: (sizes[node], first_tips[node]))

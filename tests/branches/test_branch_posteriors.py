@@ -90,6 +90,14 @@ def test_a_foreground_limits_the_candidates_and_the_sites(fit, clade):
     assert selection.evidence.details["robust"]["has_selection"] < 0.5
 
 
+@pytest.mark.parametrize("model", ["bsA", "episodic"])
+def test_a_foreground_may_start_at_the_root(fit, simulate, model):
+    gene = simulate("lineage", codons=400)
+    [selection] = fit(gene, model, tree="(e,(f,(g,((h,i),((a,b),(c,d))))));", foreground="e")
+    assert selection.evidence.details["robust"]["has_selection"] > 0.95
+    assert not selection.evidence.masked
+
+
 def test_one_pass_gives_what_a_pass_for_each_branch_would(found):
     gene = screened(found[0].evidence.reading, found.options)
     model = replace(Substitution.of(gene.fitted, gene.callable), rates=np.array([1, 2.0]))
