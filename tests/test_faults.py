@@ -33,8 +33,8 @@ def listed(result):
 BEB_SITES = [5, 19, 24, 28, 30, 51, 66, 67, 69, 90]
 LISTS = [
     ("codeml-rates-null", "select run", []),
-    ("frameshift", "fit bsclean2.fasta --tree bsfs2.nwk --model bsA --foreground t1", []),
     ("frameshift", "fit bsfs2.fasta --tree bsfs2.nwk --model bsA --foreground t1", []),
+    ("frameshift", "fit bsclean2.fasta --tree bsfs2.nwk --model bsA --foreground t1", []),
     ("wrong-tree", "fit star1.fasta --tree star1.nwk", []),
     ("wrong-tree", "fit wrong1.fasta --tree wrong1.nwk", []),
     ("numbered-tree", "fit original.fasta --tree tree.nwk", []),
@@ -80,6 +80,12 @@ def test_null_genes_are_not_selected(scanned, folder, command):
     genes = scanned(folder, command).genes
     assert not any(genes["selected"])
     assert not any(genes["n_selected"])
+
+
+def test_a_frameshift_is_named(run):
+    command = "fit bsfs2.fasta --tree bsfs2.nwk --model bsA --foreground t1"
+    [result] = run("frameshift", command).json["results"]
+    assert "t1" in [mask["sequence"] for mask in result["masked"]]
 
 
 def test_tips_matched_by_position(run):
