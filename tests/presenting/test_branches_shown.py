@@ -8,7 +8,7 @@ from tests.presenting.reader import PHONE, rows_in
 from tests.verification import dna
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("genes")
     settings = {"selection": True, "episodes": "clade", "taxa": 10, "codons": 300, "length": 5}
@@ -16,7 +16,7 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def episodic(folder):
     results = fit(folder / "g.fasta", tree=folder / "g.nwk", model="episodic")
     assert any(branch.sites for branch in results[0].branches)

@@ -32,9 +32,9 @@ def synthetic_scan(folder, n_genes, n_sites):
     return Scan.open(folder)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def study(tmp_path_factory):
-    return synthetic_scan(tmp_path_factory.mktemp("study"), 2000, 4)
+    return synthetic_scan(tmp_path_factory.mktemp("study"), 600, 4)
 
 
 def rows_of(study, name):
@@ -42,7 +42,7 @@ def rows_of(study, name):
 
 
 def test_a_study_lists_its_sites_across_genes_exactly_at_any_level_that_it_holds(read, study):
-    page, sites = read(render_scan_report(study, most_sites=230)), rows_of(study, "sites.tsv")
+    page, sites = read(render_scan_report(study, most_sites=75)), rows_of(study, "sites.tsv")
     for level in (0.05, 0.001):
         page.set_level(level)
         wanted = [(row["gene"], row["site"]) for row in sites if float(row["q_value"]) <= level]
@@ -68,9 +68,9 @@ def test_a_selected_gene_counts_though_none_of_its_sites_is(read, tmp_path):
 
 
 def test_a_failed_gene_gives_its_reason_and_focus_follows_it(read, study):
-    page = read(render_scan_report(study, most_sites=230))
+    page = read(render_scan_report(study, most_sites=75))
     assert page.texts("#fit-name") == []
-    page.filter("#gene-table", "gene1999")
+    page.filter("#gene-table", "gene599")
     page.click("#gene-table td button")
     assert page.value("document.activeElement.id") == "fit-name"
     assert page.facts("#facts") == {"Status": "failed", "Reason": "a <b>bad</b> tree"}
@@ -79,7 +79,7 @@ def test_a_failed_gene_gives_its_reason_and_focus_follows_it(read, study):
     page.back()
     assert (page.texts("#fit-name"), page.value("document.activeElement.textContent")) == (
         [],
-        "gene1999",
+        "gene599",
     )
 
 

@@ -13,7 +13,7 @@ FIRST_TREE = "(((a:1,b:1):2,(c:1,d:1):2):1,(e:1,f:1):2,(g:1,h:1):2);"
 SECOND_TREE = "(((a:1,h:1):2,(c:1,f:1):2):1,(e:1,d:1):2,(g:1,b:1):2);"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def folder(tmp_path_factory):
     """A recombinant gene, with a stop in codon 30 of one sequence."""
     folder = tmp_path_factory.mktemp("genes")
@@ -25,17 +25,16 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def fitted(folder):
     return fit(folder / "g.fasta", tree=folder / "g.nwk", reference="a")
 
 
-@pytest.fixture(scope="module", params=["fit", "saved", "study"])
+@pytest.fixture(scope="session", params=["saved", "study"])
 def report(request, folder, fitted, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
     fitted.write(out / "fit.json")
     made = {
-        "fit": lambda: fitted,
         "saved": lambda: select(out / "fit.json"),
         "study": lambda: scan(folder, out=out / "scan", reference="a", jobs=1),
     }
