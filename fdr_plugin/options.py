@@ -29,7 +29,7 @@ _MOST_REPLICATES = 10_000
 _OPEN_RANGES = {"alpha": (0, 1), "threshold": (0, 1), "fix_kappa": (0, math.inf)}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class RuleOptions:
     alpha: float = 0.05
     method: str | None = None
@@ -54,7 +54,7 @@ class RuleOptions:
         return 1 if self.k is None else self.k
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class FamilyOptions:
     sites: str | Sequence[int] | None = None
     """The family of hypotheses, in alignment columns: "10-50,77", or the numbers."""
@@ -76,7 +76,7 @@ class FamilyOptions:
         return tuple(merged)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class PosteriorOptions:
     posterior: PosteriorType | Literal["auto"] = "auto"
     mask: Masking = "auto"
@@ -84,7 +84,7 @@ class PosteriorOptions:
     """Holds the given topology under the robust posterior, even where the gene rejects it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class DataOptions:
     alignment: object = None
     """A path, or a Biopython alignment."""
@@ -98,7 +98,7 @@ class DataOptions:
     """Names as `--foreground` takes them, or ete3 nodes."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class ResidueOptions(DataOptions):
     reference: str | None = None
     """The sequence whose residues number the sites."""
@@ -106,7 +106,7 @@ class ResidueOptions(DataOptions):
     """Added to every residue number: -19 counts from the end of a 19-residue signal peptide."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class FitOptions(DataOptions):
     model: str | None = None
     """For `fit`, there may be several, as in "M2a,M8"."""
@@ -124,7 +124,7 @@ class FitOptions(DataOptions):
         return list(dict.fromkeys(spelling.get(name.casefold(), name) for name in names))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class TableOptions:
     column: str | None = None
     site_column: str | None = None

@@ -13,6 +13,7 @@ IUPAC = {
     "N": "TCAG", "?": "TCAG", "-": "TCAG", "!": "TCAG",
 }  # fmt: skip
 """The bases that each letter of an Alignment may stand for. `!` is MACSE's frameshift."""
+_STANDARD_AMINO_ACIDS = "FFLLSSSSYYCCWLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG"
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ class GeneticCode:
 
 @cache
 def genetic_code(number: int = 1) -> GeneticCode:
+    if number == 1:  # Biopython's tables take a quarter as long to load as NumPy does.
+        sense = tuple(codon for codon in ALL_CODONS if codon not in ("TAA", "TAG", "TGA"))
+        return GeneticCode(1, "Standard", sense, _STANDARD_AMINO_ACIDS)
     from Bio.Data.CodonTable import unambiguous_dna_by_id
 
     table = unambiguous_dna_by_id[number]

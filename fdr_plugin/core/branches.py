@@ -2,17 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated
-
-from msgspec import Meta
-
-_Probability = Annotated[float, Meta(ge=0, le=1)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class SitePosterior:
-    site: Annotated[int, Meta(ge=1)]
-    posterior: _Probability
+    site: int
+    posterior: float
     ancestral: str
     derived: str
     """The amino acid at the branch's end that is nearer to its `tips`."""
@@ -23,7 +18,7 @@ class BranchPosterior:
     branch: str
     tips: tuple[str, ...]
     """On the branch's smaller side."""
-    posterior: _Probability
+    posterior: float
     sites: tuple[SitePosterior, ...]
     """Only those likely enough ever to be listed."""
 

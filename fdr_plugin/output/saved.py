@@ -57,6 +57,10 @@ def _evidence(record: Result, raw: Any, options: dict[str, Any], source: Source)
         raise ValueError("it lists a site twice")
     if "reference" in details.get("residues", {}) and "offset" not in details["residues"]:
         raise KeyError("offset")
+    pairs = [site for branch in record.branch_posteriors for site in branch.sites]
+    chances = [each.posterior for group in (record.branch_posteriors, pairs) for each in group]
+    if not all(0 <= chance <= 1 for chance in chances) or any(each.site < 1 for each in pairs):
+        raise ValueError("a branch has a posterior or a site that cannot be")
     names = rows[0] if rows else [*FIXED_COLUMNS, *record.source_columns]
     table = {name: [row[name] for row in rows] for name in names}
     evidence = SiteEvidence(

@@ -36,7 +36,7 @@ def all_codes() -> list[GeneticCode]:
 
 def find_code(given: str | int | None) -> GeneticCode:
     """A genetic code by NCBI's number, or NCBI's or HyPhy's name; the standard one for None."""
-    if given is None:
+    if given in (None, 1):
         return genetic_code(1)
     if number := _HYPHY_NAMES.get("-".join(_words(str(given)))):
         return genetic_code(number)

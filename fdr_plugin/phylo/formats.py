@@ -62,4 +62,6 @@ def looks_like_alignment(source: Source) -> bool:
 
 
 def is_gard_json(text: str) -> bool:
-    return text[:100].lstrip().startswith("{") and '"breakpointData"' in text
+    # A table of sites comes early, and saves searching the rest of a large file.
+    is_json = text[:100].lstrip().startswith("{")
+    return is_json and '"MLE"' not in text[:_START] and '"breakpointData"' in text

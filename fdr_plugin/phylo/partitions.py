@@ -1,6 +1,5 @@
 """A tree for each range of an alignment, as GARD writes them in NEXUS and in JSON."""
 
-import json
 import re
 from typing import Any, NamedTuple
 
@@ -78,6 +77,8 @@ def _of_json(where: str, text: str, n_codons: int) -> tuple[list[int], list[str]
 
 def _block(text: str, key: str) -> Any:
     """Decoded alone, since other blocks may hold a bare nan."""
+    import json  # msgspec cannot stop at the end of a value.
+
     _, after = re.split(rf'"{key}"\s*:\s*', text, maxsplit=1)
     return json.JSONDecoder().raw_decode(after)[0]
 

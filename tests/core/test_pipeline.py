@@ -2,6 +2,8 @@
 
 import pickle
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -168,3 +170,12 @@ def test_names_that_differ_in_a_latin_1_letter_stay_apart(tmp_path):
 def test_results_survive_pickling(genes):
     results = fit(genes / "g1.fasta", tree=genes / "g1.nwk")
     assert pickle.loads(pickle.dumps(results)).render("tsv") == results.render("tsv")
+
+
+def test_a_default_fit_loads_nothing_that_it_does_not_use(genes):
+    script = (
+        "import sys; from fdr_plugin.cli import main; main(['fit', *sys.argv[1:]]);"
+        "print({'Bio', 'scipy', 'ete3', 'msgspec'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", script, genes / "g1.fasta", "--tree", genes / "g1.nwk"]
+    assert subprocess.check_output(command, text=True).endswith("set()\n")

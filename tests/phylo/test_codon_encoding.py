@@ -4,6 +4,7 @@ import pytest
 from Bio.Data.CodonTable import unambiguous_dna_by_id
 from Bio.Data.IUPACData import ambiguous_dna_values
 
+from fdr_plugin.codon.genetic_code import genetic_code
 from fdr_plugin.errors import InputError
 from fdr_plugin.phylo.codes import find_code
 from fdr_plugin.phylo.encoding import decode, encode
@@ -85,3 +86,11 @@ def test_degenerate_alignments_are_kept():
 def test_refusals_suggest_the_fix(rows, message):
     with pytest.raises(InputError, match=message):
         encoded(*rows)
+
+
+def test_the_standard_code_is_biopythons():
+    from Bio.Data.CodonTable import standard_dna_table
+
+    code = genetic_code(1)
+    assert dict(zip(code.codons, code.amino_acids, strict=True)) == standard_dna_table.forward_table
+    assert code.name == standard_dna_table.names[0]

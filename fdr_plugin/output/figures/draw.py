@@ -46,7 +46,9 @@ def draw(selections: Sequence[SiteList]) -> Figure:
 
 def _draw_fit(block: SubFigure, selection: SiteList) -> None:
     scale = scale_of(selection)
-    lower = [_by_length] * (selection.q_values is not None) + [_spread] * bool(scale.thresholds)
+    lower = [] if selection.q_values is None else [_by_length]
+    if scale.thresholds:
+        lower.append(_spread)
     grid = block.add_gridspec(
         1 + bool(lower), len(lower) or 1, height_ratios=[3, 2][: 1 + bool(lower)]
     )

@@ -23,7 +23,9 @@ def foreign_branches(differences: Differences, lengths: Floats) -> Ints:
     n_tips = np.count_nonzero(sizes == 1)
     eligible = sizes <= max(_MOST_FOREIGN_SHARE * n_tips, 1)
     eligible &= differences.counts.sum(axis=1) >= _FEWEST_DIFFERENCES
-    foreign = eligible & (rates > _UNRELATED) & (rates > 3 * np.median(rates))
+    foreign = eligible & (rates > _UNRELATED)
+    if foreign.any():  # Most genes do without the median, which loads numpy.ma.
+        foreign &= rates > 3 * np.median(rates)
 
     order = np.argsort(-lengths, kind="stable")
     for count in range(1, min(_MOST_FOREIGN_BRANCHES, len(order) - 1) + 1):
