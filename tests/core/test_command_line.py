@@ -60,7 +60,7 @@ def test_bad_options_give_status_2(cli, saved, arguments, cause):
     [
         (None, "No such file"),
         (b"", "is empty"),
-        (gzip.compress(b"x" * 99)[:-9], "cut short"),
+        (gzip.compress(b"x" * 99, mtime=0)[:-9], "cut short"),
         (b"\xfd7zXZ\0 damaged beyond repair", "damaged"),
     ],
 )
