@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral, Real
@@ -29,7 +29,7 @@ _MOST_REPLICATES = 10_000
 _OPEN_RANGES = {"alpha": (0, 1), "threshold": (0, 1), "fix_kappa": (0, math.inf)}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class RuleOptions:
     alpha: float = 0.05
     method: str | None = None
@@ -54,7 +54,7 @@ class RuleOptions:
         return 1 if self.k is None else self.k
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class FamilyOptions:
     sites: str | Sequence[int] | None = None
     """The family of hypotheses, in alignment columns: "10-50,77", or the numbers."""
@@ -76,7 +76,7 @@ class FamilyOptions:
         return tuple(merged)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class PosteriorOptions:
     posterior: PosteriorType | Literal["auto"] = "auto"
     mask: Masking = "auto"
@@ -84,7 +84,7 @@ class PosteriorOptions:
     """Holds the given topology under the robust posterior, even where the gene rejects it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class DataOptions:
     alignment: object = None
     """A path, or a Biopython alignment."""
@@ -94,10 +94,11 @@ class DataOptions:
     """Each sequence's tip, where their names differ: the path of a table, or a mapping."""
     code: str | int | None = None
     """An NCBI genetic code, by number or name. Unless the input says, the standard code."""
-    foreground: Sequence[str] = ()
+    foreground: Sequence[Any] = ()
+    """Names as `--foreground` takes them, or ete3 nodes."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class ResidueOptions(DataOptions):
     reference: str | None = None
     """The sequence whose residues number the sites."""
@@ -105,7 +106,7 @@ class ResidueOptions(DataOptions):
     """Added to every residue number: -19 counts from the end of a 19-residue signal peptide."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class FitOptions(DataOptions):
     model: str | None = None
     """For `fit`, there may be several, as in "M2a,M8"."""
@@ -123,7 +124,7 @@ class FitOptions(DataOptions):
         return list(dict.fromkeys(spelling.get(name.casefold(), name) for name in names))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class TableOptions:
     column: str | None = None
     site_column: str | None = None
@@ -158,8 +159,7 @@ class Options(
             for spelling in known:
                 if spelling.casefold() == typed:
                     object.__setattr__(self, name, spelling)
-        tips = [self.foreground] if isinstance(self.foreground, str) else self.foreground
-        object.__setattr__(self, "foreground", tuple(tips or ()))
+        object.__setattr__(self, "foreground", _foreground_names(self.foreground))
         if self.method is not None:
             object.__setattr__(self, "method", self.method.casefold())
 
@@ -201,6 +201,17 @@ def changed(options: object, *groups: Any) -> dict[str, Any]:
         for each, value in values
         if value is not None and (each.default is None or value != each.default)
     }
+
+
+def _foreground_names(given: Any) -> tuple[str, ...]:
+    """A node of an ete3 tree stands for the branch to its tips."""
+    if hasattr(given, "get_leaf_names"):
+        return ("+".join(given.get_leaf_names()),)
+    if isinstance(given, str):
+        return (given,)
+    if not isinstance(given, Iterable | None):
+        raise InputError(f"--foreground takes names of sequences or ete3 nodes, not {given!r}")
+    return tuple(name for each in given or () for name in _foreground_names(each))
 
 
 def _site_range(text: str) -> tuple[int, int]:

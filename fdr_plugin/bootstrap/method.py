@@ -28,6 +28,8 @@ _SECONDS_WORTH_WORKERS = 4.0
 def decide(evidence: SiteEvidence, options: Options) -> Decision:
     posterior = POSTERIORS.get(evidence.posterior_type)
     inference = infer(evidence, posterior, options) if posterior else None
+    if evidence.reading.is_episodic:
+        raise InputError(f"{evidence.label}: --method bootstrap is not offered for this model")
     if inference is None or inference.sampler is None:
         raise Unavailable(
             f"{evidence.label}: --method bootstrap needs a fitted codon model and its data. Run "

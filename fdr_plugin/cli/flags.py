@@ -43,7 +43,7 @@ SELECTION = [
     _flag("--posterior", "Which posterior to use; 'reported' is the file's own column."),
     _flag(
         "--model",
-        "M2a, M8, M3 or bsA: the fit to keep, or the model to fit. Commas join several.",
+        "M2a, M8, M3, bsA or episodic: the fit to keep, or the model to fit. Commas join several.",
         metavar="NAME",
     ),
     _flag("--null", "The null to test M8 against: M7 or M8a.", metavar="NAME"),

@@ -4,11 +4,13 @@ from typing import Annotated, Any, Literal, Required, TypedDict
 
 from msgspec import Meta, Struct
 
+from ..core.branches import BranchPosterior
 from ..core.gene_test import GeneTest
 from ..core.masks import Mask
 from ..evidence.decision import Exactness
 from ..evidence.model_row import ModelRow
 from ..options import Kind, PosteriorType
+from ..selection.branches import Branch
 from ..selection.estimates import RuleCounts
 
 SCHEMA: Literal[1] = 1
@@ -106,6 +108,9 @@ class Result(Struct, kw_only=True):
     comparison: list[RuleCounts]
     method_details: dict[str, Any]
     details: Details
+    branches: tuple[Branch, ...] = ()
+    branch_posteriors: tuple[BranchPosterior, ...] = ()
+    """What `branches` is selected from, at any level."""
     sites: list[Site]
 
 

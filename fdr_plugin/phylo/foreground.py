@@ -42,6 +42,12 @@ def mark_foreground(
     return replace(topology, foreground=marks), notes
 
 
+def names_any(wanted: Sequence[str], tips: Sequence[str]) -> bool:
+    texts = [*wanted, *(text.removeprefix(_WHOLE_CLADE) for text in wanted)]
+    named = {loose(name) for text in texts for name in (text, *text.split("+"))}
+    return not named.isdisjoint(map(loose, tips))
+
+
 def describe_foreground(topology: Topology, names: Sequence[str]) -> str:
     """In words, for a methods paragraph."""
     children, marks = topology.children, [*topology.foreground.tolist(), False]

@@ -56,7 +56,7 @@ def _fit(given: FitInput) -> SiteEvidence:
     fitter = Fitter(
         data, topology, frequencies, kappa=options.fix_kappa, fix_lengths=options.fix_lengths
     )
-    fitted, test = fitter.fit_and_test(model, null)
+    fitted, test = fitter.fit_and_test(model, null) if null else (fitter.fit(model), None)
     table = {"models": model_rows(fitter, given.tabled)} if given.tabled else {}
     record, none = record_of(fitted, alignment, segments), np.zeros(0, dtype=np.intp)
     reading = FitReading(

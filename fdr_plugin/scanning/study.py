@@ -14,8 +14,9 @@ from ..errors import InputError
 from ..evidence.decision import Decision
 from ..evidence.sites import SiteEvidence
 from ..options import Options
+from ..pipeline.folder_contents import some_names
 from ..pipeline.stages import select_sites
-from ..pipeline.unread import some_names
+from ..posterior.study import StatedKinds
 from ..selection.family import family_size
 from ..selection.level import within_level
 from ..selection.method import DEFAULT_METHOD, Method
@@ -26,8 +27,8 @@ from .store import Gene, Store
 RULES = ("auto", "shared-prior", "pooled", "two-level", "per-gene")
 
 _NEEDS = {
-    "shared-prior": "site likelihoods for every gene (native fits, FUBAR, or codeml runs with "
-    "their data), and --method dp",
+    "shared-prior": "robust posteriors of one kind for every gene (native fits, FUBAR, or "
+    "codeml runs with their data), and --method dp",
     "pooled": "p-values for every gene; pooled posteriors do not hold the level",
     "two-level": "posteriors with gene tests and --method dp, or p-values and --method bh",
 }
@@ -112,7 +113,7 @@ class Study:
             ], ""
         if method not in (None, DEFAULT_METHOD["posterior"]):
             return [], single
-        rules = ["shared-prior"] if set(sorts) == {"site likelihoods"} else []
+        rules = ["shared-prior"] if len(sorts) == 1 and self.genes[0].support is not None else []
         if any(_p_value(gene) is not None for gene in self.genes):
             rules.append("two-level")
         return (
@@ -160,7 +161,11 @@ class Study:
             return None
         if rule == "shared-prior":
             positives = (g.positive(self.store.get(g.outline.gene, "positive")) for g in genes)
-            return shared_prior_rule(np.array([g.support for g in genes]), positives, alpha)
+            own = [gene.kinds for gene in genes if gene.kinds]
+            kinds = (
+                StatedKinds(own[0].chances, np.array([k.selected for k in own])) if own else None
+            )
+            return shared_prior_rule(np.array([g.support for g in genes]), positives, alpha, kinds)
         if genes[0].outline.kind == "posterior":
             tests = np.array([1.0 if p is None else p for p in map(_p_value, genes)])
             return two_level_rule(tests, map(self._own_q_values, genes), alpha)
@@ -199,6 +204,8 @@ class Study:
 def _sort_of(gene: Gene) -> str:
     if gene.outline.kind == "pvalue":
         return "p-values"
+    if gene.kinds:
+        return f"{gene.outline.model} likelihoods"
     return "posteriors alone" if gene.support is None else "site likelihoods"
 
 

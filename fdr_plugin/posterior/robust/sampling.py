@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...codon.evolve import evolve, with_gaps_of
+from ...codon.evolve import evolved_again
 from ...codon.fitted_process import FittedProcess
 from ...codon.fitting.process_fit import fit_process
 from ...codon.mixture import SiteClasses
@@ -61,14 +61,7 @@ class RobustSampler:
         return [self._replicate(*draw, rng) for draw in draws]
 
     def _replicate(self, sites: SiteClasses, truth: Bools, rng: "np.random.Generator") -> Replicate:
-        fitted, states = self._fitted, np.empty_like(self._fitted.data.symbols)
-        generators = fitted.process.generators(np.ones(2), np.arange(2.0))
-        for part in fitted.parts:
-            columns, tree = part.segment.columns, part.segment.topology
-            states[:, columns] = evolve(
-                generators, fitted.process.root, tree, fitted.times(part), sites[columns], rng
-            )
-        fitted = fitted.with_data(with_gaps_of(fitted.data, states))
+        fitted = self._fitted.with_data(evolved_again(self._fitted, sites, rng))
         # Each codon evolved alone, so no CpG spans two.
         table = rate_table(fit_process(fitted) if self._refit else fitted, neighbours=False)
         positive = RobustPosterior(table, self._callable, self._prior).positive
