@@ -2,7 +2,7 @@
 
 python -m tests.verification.damaged_genes GENE.fasta ...
 
-Each tree is GENE.nwk. The judge is a count of rare bases, which owes nothing to the product's masks.
+Each tree is GENE.nwk. The judge is a count of rare bases, and not the product's model.
 """
 
 import sys
