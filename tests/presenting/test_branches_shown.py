@@ -63,6 +63,7 @@ def test_the_report_has_the_tree_the_map_and_the_table(read, episodic):
     assert sorted(filled) == sorted(changes)
     assert page.value("all('.hollow title').length") == len(pairs) - len(changes)
     assert page.value("document.documentElement.scrollWidth") <= PHONE[0]
+    assert "ω of the whole gene" in page.facts("#model-fit")
 
     change = page.texts("#branch-drawing .label")[0]
     page.click("#branch-drawing .label")

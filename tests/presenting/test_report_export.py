@@ -37,7 +37,8 @@ def test_copying_takes_the_rows_beyond_those_shown(read):
 
 
 def test_paper_has_every_row_and_the_last_column(read):
-    columns = {"wide" * 20: [None] * 509 + [1]}
+    # Chromium shrinks a page a little by itself, so the table is over twice the paper's width.
+    columns = {"wide" * 45: [None] * 509 + [1]}
     columns["last"] = [f"end{site}" for site in range(1, 511)]
     page = read(page_of(select(evidence_of(long_gene(510), columns=columns))))
     assert sorted(re.findall(r"end\d+", " ".join(page.printed()))) == sorted(columns["last"])

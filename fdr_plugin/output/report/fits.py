@@ -107,17 +107,18 @@ def _model_fit(selection: SiteList) -> list[tuple[str, object]]:
         "Null": test and f"{test.null_model}, lnL {test.null_lnL:.3f}, p = {test.p_value:.3g}",
         "κ": fit.get("kappa"),
         "Codon frequencies": fit.get("codon_freq"),
-        "Class shares": fit.get("shares", fit.get("proportions")),
-        **_class_omegas(fit, evidence.model),
+        **_classes(fit, evidence.model),
     }
     return [(label, value) for label, value in rows.items() if value is not None]
 
 
-def _class_omegas(fit: Mapping[str, Any], model: str | None) -> dict[str, object]:
-    """A codeml run's `omegas` are the foreground's, and those of `fit` are the background's."""
-    omegas = fit.get("omegas")
+def _classes(fit: Mapping[str, Any], model: str | None) -> dict[str, object]:
+    omegas, shares = fit.get("omegas"), {"Class shares": fit.get("shares", fit.get("proportions"))}
+    if isinstance(omegas, list) and len(omegas) == 1:
+        return {"ω of the whole gene": omegas}
     if not is_branch_site(model):
-        return {"Class ω": omegas}
+        return shares | {"Class ω": omegas}
+    # A codeml run's `omegas` are the foreground's, and those of `fit` are the background's.
     if "foreground_omegas" in fit:
-        return {"Background ω": omegas, "Foreground ω": fit["foreground_omegas"]}
-    return {"Background ω": fit.get("background_omegas"), "Foreground ω": omegas}
+        return shares | {"Background ω": omegas, "Foreground ω": fit["foreground_omegas"]}
+    return shares | {"Background ω": fit.get("background_omegas"), "Foreground ω": omegas}
