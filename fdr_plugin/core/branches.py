@@ -20,7 +20,7 @@ class BranchPosterior:
     """On the branch's smaller side."""
     posterior: float
     sites: tuple[SitePosterior, ...]
-    """Only those likely enough ever to be listed."""
+    """Only those with a change of amino acid, and likely enough ever to be listed."""
 
 
 def at_sites(

@@ -19,7 +19,7 @@ class Mark(msgspec.Struct, frozen=True):
     """Those below its branches. A branch of another segment's tree has none."""
     sites: list[int]
     changes: list[str]
-    """As in K45R; empty where the amino acid is inferred to stay as it was."""
+    """As in K45R."""
 
 
 class BranchMap(msgspec.Struct, frozen=True):
@@ -55,17 +55,13 @@ def branch_map(
             name,
             nodes[tips],
             list(map(int, sites.split())),
-            list(map(_if_changed, changes.split())),
+            changes.split(),
         )
         for is_selected, name, tips, sites, changes in zip(*columns, strict=True)
         if is_selected
     ]
     marks.sort(key=lambda mark: tree.rows[mark.nodes[0]] if mark.nodes else np.inf)
     return BranchMap(view.names, tree, marks)
-
-
-def _if_changed(change: str) -> str:
-    return "" if change[0] == change[-1] else change
 
 
 def _nodes_by_tips(tree: TreeLayout, names: tuple[str, ...]) -> dict[str, list[int]]:

@@ -29,6 +29,7 @@ def test_a_clade_gives_its_sites_and_branches(found, clade):
     assert len(sites - true_sites(clade)) <= 2
     assert len(branches) > 1
     assert all(set(each.tips) <= set("abcd") for each in branches.values())
+    assert all(site.ancestral != site.derived for b in branches.values() for site in b.sites)
 
 
 def test_a_lineage_is_named_with_its_changes(fit, simulate):
@@ -65,6 +66,12 @@ def test_selection_on_the_whole_tree_is_not_the_foregrounds(fit, simulate):
     gene = simulate(None, selection=True, selected_omega=10)
     assert not fit(gene, "bsA")[0].selected_sites
     assert len(set(fit(gene)[0].selected_sites) & true_sites(gene)) >= 12
+
+
+def test_weak_selection_on_the_whole_tree_is_not_lost(fit, simulate):
+    gene = simulate(None, selection=True, selected_omega=2.5, selected_share=0.2, length=8)
+    [by_site], [episodic] = fit(gene, "M2a"), fit(gene)
+    assert len(episodic.selected_sites) >= 0.8 * len(by_site.selected_sites) > 0
 
 
 def test_a_frameshift_on_the_foreground_is_masked_and_not_listed(fit, simulate):

@@ -57,11 +57,9 @@ def test_the_report_has_the_tree_the_map_and_the_table(read, episodic):
     heights = dict(page.value("all('.branch').map((b) => [b.textContent, b.getBBox().y])"))
     assert set(heights) == set(branches) == set(page.column("#branch-table", "Branch"))
     assert all(is_over(heights[name], branch.tips, rows) for name, branch in branches.items())
-    pairs = [each for branch in branches.values() for each in branch.sites]
-    changes = [each.change for each in pairs if each.ancestral != each.derived]
-    filled = page.value("all('#branch-drawing .chosen:not(.hollow)').map((dot) => dot.textContent)")
+    changes = [each.change for branch in branches.values() for each in branch.sites]
+    filled = page.value("all('#branch-drawing .chosen').map((dot) => dot.textContent)")
     assert sorted(filled) == sorted(changes)
-    assert page.value("all('.hollow title').length") == len(pairs) - len(changes)
     assert page.value("document.documentElement.scrollWidth") <= PHONE[0]
     assert "ω of the whole gene" in page.facts("#model-fit")
 

@@ -58,15 +58,11 @@ def _sites(axes: Axes, shown: BranchMap, scale: Scale) -> None:
     count = len(shown.marks)
     for row, mark in enumerate(shown.marks, 1):
         axes.axhline(row, color="0.8", lw=0.5, zorder=0)
-        faces = [SELECTED if change else "white" for change in mark.changes]
-        places = mark.sites, [row] * len(faces)
-        axes.scatter(*places, 12, facecolors=faces, marker="D", edgecolors=SELECTED, linewidths=0.5)
+        axes.scatter(mark.sites, [row] * len(mark.sites), 12, SELECTED, marker="D", linewidths=0.5)
         if count <= _MOST_NAMED_MARKS:
             _name(axes, mark, row, scale.length)
     axes.set(xlim=column_limits(scale.length), ylim=(count + 0.6, 0.4))
-    is_any_hollow = any("" in mark.changes for mark in shown.marks)
-    hollow = "; hollow: no change of amino acid" if is_any_hollow else ""
-    axes.set_xlabel(scale.position_label + hollow)
+    axes.set_xlabel(scale.position_label)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     numbered = range(1, count + 1, -(-count // _MOST_NAMED_TIPS))
     axes.set_yticks([] if shown.is_foreground else numbered)
@@ -82,7 +78,7 @@ def _name(axes: Axes, mark: Mark, row: int, length: int) -> None:
     for site, change in zip(mark.sites, mark.changes, strict=True):
         half = len(change) / 2 * length / _LETTERS_ACROSS
         middle = float(np.clip(site, half, length - half))
-        if change and middle - half > taken:
+        if middle - half > taken:
             axes.annotate(
                 change, (middle, row), (0, -10), textcoords="offset points", size=6, ha="center"
             )

@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from ...core.arrays import Floats
 from ...screen.gene import ScreenedGene
 from ..inference import GeneSummary, Inference, OwnKinds
 from ..study import mixed_branches
@@ -17,7 +16,7 @@ from .kinds import Kind, support
 from .located import branches_by_kind, locate
 from .sampling import ForegroundSampler
 from .substitution import Substitution
-from .weights import Weights
+from .whole_tree import SiteModel, if_coding, whole_tree_means, with_weak_selection
 
 _AVERAGED = (
     "The posterior was averaged over each site's rate and background ω, the share and the strength "
@@ -40,9 +39,9 @@ _FAMILIES = (
 _PATTERNS = ("", "on separate lineages", "in one clade", "recurrently at the same sites")
 
 
-def on_foreground(gene: ScreenedGene, is_noncoding: Callable[[], float]) -> Inference:
+def on_foreground(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> Inference:
     model = Substitution.of(gene.fitted, gene.callable, rates_vary=gene.trees.dense)
-    kinds = _if_coding(model, foreground_kinds(model), is_noncoding)
+    kinds = if_coding(model, foreground_kinds(model), site_model)
     own = OwnKinds(prior.FOREGROUND_KINDS, np.sign(np.arange(len(kinds))) * model.used.any())
     found = _inference(model, kinds, own, "on the foreground alone")
     return replace(
@@ -50,7 +49,7 @@ def on_foreground(gene: ScreenedGene, is_noncoding: Callable[[], float]) -> Infe
     )
 
 
-def on_any_branch(gene: ScreenedGene, is_noncoding: Callable[[], float]) -> Inference:
+def on_any_branch(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> Inference:
     """A foreground limits the branches that are asked about. The others are still allowed for."""
     model = Substitution.of(gene.fitted, gene.callable, rates_vary=gene.trees.dense)
     candidates = np.zeros(len(model.splits), dtype=bool)
@@ -58,7 +57,8 @@ def on_any_branch(gene: ScreenedGene, is_noncoding: Callable[[], float]) -> Infe
         candidates[places[part.segment.topology.foreground]] = True
     is_limited = bool(candidates.any())
     candidates |= not is_limited
-    kinds = _if_coding(model, episodic_kinds(model, candidates), is_noncoding)
+    kinds = if_coding(model, episodic_kinds(model, candidates), site_model)
+    kinds = with_weak_selection(model, kinds, site_model)
     chances = support(kinds, prior.EPISODIC_KINDS)
     branches, pairs = locate(model, kinds, chances * model.used.any())
 
@@ -83,18 +83,6 @@ def on_any_branch(gene: ScreenedGene, is_noncoding: Callable[[], float]) -> Infe
     )
 
 
-def _if_coding(
-    model: Substitution, kinds: list[Kind], is_noncoding: Callable[[], float]
-) -> list[Kind]:
-    """Without a protein, a triplet's bases have rates of their own, which passes for selection."""
-    none, *others = kinds
-    is_contested = max(kind.log_evidence for kind in others) > none.log_evidence
-    if not is_contested or np.median(_whole_tree_means(model)[1]) < prior.SURELY_CODING:
-        return kinds
-    noncoding = min(is_noncoding(), 1 - 1e-9)
-    return [none, *(kind.times(np.log1p(-noncoding)) for kind in others)]
-
-
 def _inference(model: Substitution, kinds: list[Kind], own: OwnKinds, where: str) -> Inference:
     chances = support(kinds, own.chances)
     by_kind = np.array([kind.sites for kind in kinds])[:, model.pattern_of_site] * model.used
@@ -102,7 +90,7 @@ def _inference(model: Substitution, kinds: list[Kind], own: OwnKinds, where: str
         np.clip(chances @ by_kind, 0, 1),
         min(float(chances @ own.selected), 1.0),
     )
-    rate, omega = _whole_tree_means(model)
+    rate, omega = whole_tree_means(model)
     omega = (1 - positive) * omega + (chances * [kind.omega for kind in kinds]) @ by_kind
     return Inference(
         sites=np.arange(1, len(positive) + 1),
@@ -113,10 +101,3 @@ def _inference(model: Substitution, kinds: list[Kind], own: OwnKinds, where: str
         record={"prior_version": prior.VERSION, "has_selection": has_selection},
         study=partial(GeneSummary, chances, by_kind.astype(np.float32), own),
     )
-
-
-def _whole_tree_means(model: Substitution) -> tuple[Floats, Floats]:
-    """Each site's posterior mean rate and omega, were they the same on all branches."""
-    joint = Weights.of(model.whole_tree, model.counts).classes[0, :, :, None] * model.whole_tree
-    joint = (joint / joint.sum(axis=(0, 1)))[:, :, model.pattern_of_site]
-    return model.rates @ joint.sum(axis=1), prior.OMEGAS @ joint.sum(axis=0)

@@ -27,8 +27,10 @@ def branches_by_kind(
 ) -> tuple[tuple[BranchPosterior, ...], ...]:
     """Tips come first, and then ever larger clades, each in the order of their names."""
     splits, pattern_of_site = model.splits, model.pattern_of_site
-    kept = (pairs.max(axis=0) > _LEAST_PAIR) & candidates[:, None]
-    changes = likeliest_changes(model, kept)
+    changes = likeliest_changes(model, (pairs.max(axis=0) > _LEAST_PAIR) & candidates[:, None])
+    kept = np.zeros(pairs.shape[1:], dtype=bool)
+    for pair in changes:
+        kept[pair] = True
     tips = {int(place): splits.tips(splits.sides[place]) for place in np.flatnonzero(candidates)}
 
     def by_kind(place: int) -> list[BranchPosterior]:

@@ -42,7 +42,7 @@ class Substitution:
         splits = Splits([part.segment.topology for part in fitted.parts], fitted.data.names)
         ones = np.ones(len(splits))
         varying = cls(fitted, used, fitted.process, splits, prior.RATES, ones, 0 * ones)
-        gain = varying._height(len(prior.RATES)) - varying._height(1)
+        gain = varying.height(len(prior.RATES)) - varying.height(1)
         if rates_vary or gain > prior.UNEQUAL_RATES:
             return varying
         return replace(varying, rates=prior.RATES[:1])
@@ -93,6 +93,12 @@ class Substitution:
         """Rates x classes x patterns."""
         return scaled(self._logs(matrices), self.peak)
 
+    def height(self, n_rates: int, n_omegas: int = len(prior.OMEGAS)) -> float:
+        """The best log-likelihood with the first so many rates and omegas on the whole tree."""
+        likelihoods = self.whole_tree[:n_rates, :n_omegas]
+        classes = Weights.of(likelihoods, self.counts).classes[0]
+        return float(np.log(np.tensordot(classes, likelihoods)) @ self.counts)
+
     def times(self, tree: int) -> Floats:
         fitted = self.fitted.times(self.fitted.parts[tree])
         return fitted * self.stretches[self.splits.of_tree[tree]]
@@ -129,11 +135,6 @@ class Substitution:
             for tree, part in enumerate(self.fitted.parts)
         ]
         return np.concatenate(by_tree, axis=2)
-
-    def _height(self, n_rates: int) -> float:
-        likelihoods = self.whole_tree[:n_rates]
-        classes = Weights.of(likelihoods, self.counts).classes[0]
-        return float(np.log(np.tensordot(classes, likelihoods)) @ self.counts)
 
 
 def blend(usual: Reals, other: Reals, shares: Floats) -> Reals:

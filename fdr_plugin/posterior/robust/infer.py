@@ -1,7 +1,7 @@
 """The robust posterior of a reading, from its grid of likelihoods or else from its own fit."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from .prior import PRIOR, Variation
 
 if TYPE_CHECKING:
     from ...screen.gene import ScreenedGene
+    from ..branches.whole_tree import SiteModel
 
 _VARIATIONS: dict[Variation, str] = {
     "none": "are equal",
@@ -54,7 +55,7 @@ def _from_own_fit(reading: Reading, options: PosteriorOptions) -> Inference:
         from ..branches.infer import on_any_branch, on_foreground
 
         on_branches = on_any_branch if reading.is_episodic else on_foreground
-        return with_screening(on_branches(gene, partial(_is_noncoding, gene)), gene)
+        return with_screening(on_branches(gene, cache(partial(_for_branches, gene))), gene)
     return with_screening(_of_gene(gene), gene)
 
 
@@ -65,9 +66,19 @@ def _site_posterior(gene: "ScreenedGene") -> RobustPosterior:
     return RobustPosterior(rate_table(gene.fitted), gene.callable, prior)
 
 
-def _is_noncoding(gene: "ScreenedGene") -> float:
-    hypotheses = _site_posterior(gene).hypotheses
-    return sum(chance for each, chance in hypotheses.items() if each.variation == "noncoding")
+def _for_branches(gene: "ScreenedGene") -> "SiteModel":
+    from ..branches.whole_tree import SiteModel
+
+    posterior = _site_posterior(gene)
+    selected, hypotheses = np.clip(posterior.has_selection, 1e-12, 1 - 1e-12), posterior.hypotheses
+    sites = np.clip(posterior.positive / selected, 0, 1)
+    omegas = posterior.mean(lambda classes: classes.omegas * classes.positive)
+    return SiteModel(
+        log_evidence=np.log(selected / (1 - selected) / (1 / PRIOR.no_selection - 1)),
+        sites=sites,
+        omega=omegas.sum() / (posterior.positive.sum() + 1e-300),
+        noncoding=sum(p for each, p in hypotheses.items() if each.variation == "noncoding"),
+    )
 
 
 def _of_gene(gene: "ScreenedGene") -> Inference:

@@ -51,10 +51,8 @@ function branchSites({ marks, is_foreground }, scale, width, openColumn) {
     let taken = -Infinity;
     sites.forEach((site, index) => {
       const [x, label] = [panel.x(site), changes[index]];
-      const link = (shape) =>
-        panel.explain(shape, label || `${site}: no change of amino acid`, openColumn(site));
-      link(panel.diamond(x, y, 5, label ? "chosen" : "chosen hollow"));
-      if (!label) return;
+      const link = (shape) => panel.explain(shape, label, openColumn(site));
+      link(panel.diamond(x, y, 5, "chosen"));
       const half = (label.length * LETTER_WIDTH) / 2 + 2;
       const middle = Math.min(Math.max(x, panel.left + half), width - half);
       if (middle - half < taken) return;
@@ -62,8 +60,6 @@ function branchSites({ marks, is_foreground }, scale, width, openColumn) {
       taken = middle + half;
     });
   });
-  if (marks.some(({ changes }) => changes.includes("")))
-    panel.key("chosen hollow", "No change of amino acid");
   return panel.svg;
 }
 
