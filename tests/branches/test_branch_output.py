@@ -152,6 +152,8 @@ def test_a_study_lists_gene_and_branch_pairs(genes, clade, tmp_path):
     assert sum(1 - float(row["posterior"]) for row in listed) <= 0.05 * len(listed)
     assert f"Branches selected: {len(listed)} of 33" in scan.summary()
     assert fdr_plugin.Scan.open(tmp_path).branches()["gene"] == [row["gene"] for row in table]
+    scan.report(page := tmp_path / "study.html")
+    assert "The branches of all genes formed a family" in page.read_text()
     again = fdr_plugin.scan(genes, alpha=0.3, **options)
     assert again.n_reused == 3
     assert sum(again.branches()["selected"]) > len(listed)

@@ -32,6 +32,21 @@ def test_a_clade_gives_its_sites_and_branches(found, clade):
     assert all(site.ancestral != site.derived for b in branches.values() for site in b.sites)
 
 
+def test_branches_that_meet_agree_on_their_ancestor(found):
+    inferred = {
+        each.branch: {site.site: site for site in each.sites}
+        for each in found[0].evidence.branch_posteriors
+    }
+    ancestors = [
+        (site.ancestral, inferred[sister][number].ancestral)
+        for tip, sister in ("ab", "cd")
+        for number, site in inferred[tip].items()
+        if number in inferred[sister]
+    ]
+    assert ancestors
+    assert all(one == other for one, other in ancestors)
+
+
 def test_a_lineage_is_named_with_its_changes(fit, simulate):
     gene = simulate("lineage", codons=400)
     branches = listed(fit(gene, alpha=0.1)[0])

@@ -6,6 +6,7 @@ from collections import Counter
 
 from ... import registry
 from ...options import Options
+from ...posterior.branches import wording
 from ...selection.family import spell
 from ...selection.method import DEFAULT_METHOD
 from ..masks import masked_sentence
@@ -44,11 +45,13 @@ def study_paragraph(scan: ScanFolder) -> str:
         *scan.setup,
         *(f"Where it applied: {text}" for step, text in STEPS.items() if step in scan.steps),
         *(
-            (f"Where the evidence was {kind}: " if len(kinds) > 1 else "") + values_sentence(kind)
+            (f"Where the evidence was {kind}: " if len(kinds) > 1 else "")
+            + _values(kind, list(models))
             for kind in kinds
         ),
         masked_sentence(scan.all_masks),
         *_selection(scan, kinds),
+        _branch_families(scan),
         f"Only alignment columns {spell(ranges)} were tested." if ranges else "",
         f"Residues are numbered by the sequence {options.get('reference')}, offset "
         f"{options.get('offset')}."
@@ -57,6 +60,21 @@ def study_paragraph(scan: ScanFolder) -> str:
         f"Selection used fdr-plugin {scan.provenance.get('version', '')}".strip() + ".",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _values(kind: str, models: list[str | None]) -> str:
+    if kind != "robust":
+        return values_sentence(kind)
+    own = {"bsA": wording.ON_FOREGROUND, "episodic": wording.ON_ANY_BRANCH}
+    by_model = (own.get(model or "", (values_sentence(kind),)) for model in models)
+    return " ".join(dict.fromkeys(sentence for each in by_model for sentence in each))
+
+
+def _branch_families(scan: ScanFolder) -> str:
+    if scan.branches_checksum is None:
+        return ""
+    across = " of all genes" if scan.rule == "shared-prior" else " of each gene"
+    return wording.FAMILIES.format(across=across)
 
 
 def _selection(scan: ScanFolder, kinds: list[str]) -> list[str]:

@@ -1,33 +1,46 @@
-"""The likeliest amino acids at the two ends of a branch, at a site that is selected on it."""
+"""The likeliest amino acids at the two ends of a branch."""
 
 import numpy as np
 
-from ...core.arrays import Bools
+from ...codon.kernel.pruning import Reals
+from ...core.arrays import Bools, Floats
 from . import prior
-from .substitution import Substitution
+from .substitution import Substitution, blend
 
-_ELSEWHERE, _ON_THE_BRANCH = prior.NEUTRAL - 1, prior.N_UNSELECTED + 1
+_USUAL, _SELECTED = prior.NEUTRAL - 1, prior.N_UNSELECTED + 1
 _FLAT = 0.01
 
 
-def likeliest_changes(model: Substitution, wanted: Bools) -> dict[tuple[int, int], str]:
+def likeliest_changes(
+    model: Substitution, selected: Floats, wanted: Bools
+) -> dict[tuple[int, int], str]:
     """For some of branches x patterns, two letters that lead towards the smaller side.
 
-    A pair is left out if its amino acid most likely stayed, or is unknown on one side.
+    One reconstruction, with each branch's chance of being `selected`, serves all branches, so that
+    those which meet agree. A pair is left out if its amino acid stayed, or is unknown below it.
     """
-    letters, changes = model.fitted.data.code.amino_acids, {}
+    of_codon = np.array(list(model.fitted.data.code.amino_acids))
+    letters = np.array(sorted(set(of_codon)))
+
+    def likeliest(codons: Reals) -> list[str]:
+        return list(letters[(codons @ (of_codon[:, None] == letters)).argmax(axis=1)].tolist())
+
+    changes = {}
     for tree, part in enumerate(model.fitted.parts if wanted.any() else ()):
         places, own = model.splits.of_tree[tree], model.patterns[tree]
-        clades, matrices = part.segment.topology.clades, model.background(tree, 1)
-        _, walk = part.kernel.around_matrices(model.process.root, matrices[[_ELSEWHERE]])
+        clades, every = part.segment.topology.clades, model.background(tree, 1)
+        matrices = blend(every[_USUAL], every[_SELECTED], selected[places])
+        _, walk = part.kernel.around_matrices(model.process.root, matrices[None])
         for branch, [above], [below] in walk:
-            place = int(places[branch])
-            for pattern in np.flatnonzero(wanted[place, own]).tolist():
-                joint = matrices[_ON_THE_BRANCH, branch] * np.outer(below[pattern], above[pattern])
-                lower, upper = divmod(int(joint.argmax()), len(letters))
-                change = letters[upper] + letters[lower]
-                leads_down = clades[branch] == model.splits.sides[place]
-                if change[0] == change[1] or np.ptp(below[pattern]) < _FLAT * below[pattern].max():
-                    continue
-                changes[place, own.start + pattern] = change if leads_down else change[::-1]
+            place, matrix = int(places[branch]), matrices[branch]
+            is_known = np.ptp(below, axis=1) > _FLAT * below.max(axis=1)
+            patterns = np.flatnonzero(wanted[place, own] & is_known)
+            above, below = above[patterns], below[patterns]
+            ends = likeliest(above * (below @ matrix)), likeliest(below * (above @ matrix.T))
+            leads_down = clades[branch] == model.splits.sides[place]
+            for pattern, upper, lower in zip(patterns.tolist(), *ends, strict=True):
+                if upper != lower:
+                    changes[place, own.start + pattern] = (
+                        upper + lower if leads_down else lower + upper
+                    )
     return changes

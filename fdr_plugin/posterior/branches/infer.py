@@ -9,7 +9,7 @@ import numpy as np
 from ...screen.gene import ScreenedGene
 from ..inference import GeneSummary, Inference, OwnKinds
 from ..study import mixed_branches
-from . import prior
+from . import prior, wording
 from .episodic import episodic_kinds
 from .foreground import foreground_kinds
 from .kinds import Kind, support
@@ -18,24 +18,6 @@ from .sampling import ForegroundSampler
 from .substitution import Substitution
 from .whole_tree import SiteModel, if_coding, whole_tree_means, with_weak_selection
 
-_AVERAGED = (
-    "The posterior was averaged over each site's rate and background ω, the share and the strength "
-    "of selected sites, relaxed constraint, the branches' lengths, and the chance that there is no "
-    f"such selection (branch prior version {prior.VERSION})."
-)
-_FOREGROUND = (
-    "Each site's posterior probability of positive selection on the foreground, and not on the "
-    "background, was computed by fdr-plugin's robust branch-site method."
-)
-_EPISODIC = (
-    "Posterior probabilities of positive selection were computed for sites, for branches and for "
-    "sites on each branch, allowing for selection on separate lineages, in one clade, or "
-    "recurrently at the same sites."
-)
-_FAMILIES = (
-    "The branches formed a second family, and the sites of all listed branches a third; each was "
-    "selected by the direct posterior rule at the same level as the sites."
-)
 _PATTERNS = ("", "on separate lineages", "in one clade", "recurrently at the same sites")
 
 
@@ -44,9 +26,7 @@ def on_foreground(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> In
     kinds = if_coding(model, foreground_kinds(model), site_model)
     own = OwnKinds(prior.FOREGROUND_KINDS, np.sign(np.arange(len(kinds))) * model.used.any())
     found = _inference(model, kinds, own, "on the foreground alone")
-    return replace(
-        found, methods=(_FOREGROUND, _AVERAGED), sampler=partial(ForegroundSampler, model)
-    )
+    return replace(found, methods=wording.ON_FOREGROUND, sampler=partial(ForegroundSampler, model))
 
 
 def on_any_branch(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> Inference:
@@ -69,7 +49,7 @@ def on_any_branch(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> In
     else:
         sites = np.maximum([kind.sites for kind in kinds], pairs.max(axis=1))
     kinds = [replace(kind, sites=own) for kind, own in zip(kinds, sites, strict=True)]
-    by_kind = branches_by_kind(model, branches, pairs, candidates)
+    by_kind = branches_by_kind(model, chances, branches, pairs, candidates)
     where = "on a candidate branch" if is_limited else "on some branch"
     found = _inference(model, kinds, OwnKinds(prior.EPISODIC_KINDS, selected, by_kind), where)
     summary = dict(found.summary)
@@ -78,7 +58,7 @@ def on_any_branch(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> In
     return replace(
         found,
         summary=summary,
-        methods=(_EPISODIC, _AVERAGED, _FAMILIES),
+        methods=(*wording.ON_ANY_BRANCH, wording.FAMILIES.format(across="")),
         branches=mixed_branches(chances, by_kind),
     )
 

@@ -23,11 +23,14 @@ def locate(model: Substitution, kinds: list[Kind], support: Floats) -> tuple[Flo
 
 
 def branches_by_kind(
-    model: Substitution, branches: Floats, pairs: Floats, candidates: Bools
+    model: Substitution, support: Floats, branches: Floats, pairs: Floats, candidates: Bools
 ) -> tuple[tuple[BranchPosterior, ...], ...]:
     """Tips come first, and then ever larger clades, each in the order of their names."""
     splits, pattern_of_site = model.splits, model.pattern_of_site
-    changes = likeliest_changes(model, (pairs.max(axis=0) > _LEAST_PAIR) & candidates[:, None])
+    if_selected = support @ branches / (support[1:].sum() + 1e-300)
+    changes = likeliest_changes(
+        model, if_selected, (pairs.max(axis=0) > _LEAST_PAIR) & candidates[:, None]
+    )
     kept = np.zeros(pairs.shape[1:], dtype=bool)
     for pair in changes:
         kept[pair] = True
