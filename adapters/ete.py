@@ -4,19 +4,22 @@ It goes back to the run's files. ete3's own `pv` is the likeliest class's probab
 P(omega > 1), and of several models in one file it keeps only the last.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fdr_plugin import Adapter, FitInput, InputError, Options, SiteEvidence, Source, hookimpl
+lazy from fdr_plugin.phylo.alignment_files import load_alignment
+lazy from fdr_plugin.phylo.formats import is_instance
+lazy from fdr_plugin.phylo.sequences import build_alignment
 
 from .codeml.files import Folder
-
-if TYPE_CHECKING:
-    from .codeml.records import Run
+lazy from .codeml.ete_tables import runs_in_memory
+lazy from .codeml.evidence import evidence_of_runs
+lazy from .codeml.records import Run
+lazy from .codeml.refit import inputs_of_runs
+lazy from .codeml.runs import find_runs, readable_mains
 
 _UNCHECKED = (
     "The test takes it that both models had the same data and settings, which ete3 does not keep."
@@ -25,8 +28,6 @@ _UNCHECKED = (
 
 
 def _is_a(source: Source, package: str, name: str) -> bool:
-    from fdr_plugin.phylo.formats import is_instance
-
     return is_instance(source.obj, package, name)
 
 
@@ -37,9 +38,6 @@ def _recognises(source: Source, options: Options) -> bool:
 
 
 def _runs(sources: Sequence[Source]) -> list[Run]:
-    from .codeml.ete_tables import runs_in_memory
-    from .codeml.runs import find_runs
-
     files, worked_in, in_memory = [], {}, []
     for source in sources:
         given: Any = source.obj
@@ -59,8 +57,6 @@ def _runs(sources: Sequence[Source]) -> list[Run]:
 
 
 def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
-    from .codeml.evidence import evidence_of_runs
-
     held = {source.name for source in sources}
     return [
         replace(each, notes=(*each.notes, _UNCHECKED)) if each.lrt and each.source in held else each
@@ -69,8 +65,6 @@ def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
 
 
 def _read_data(sources: Sequence[Source], options: Options) -> list[FitInput]:
-    from .codeml.refit import inputs_of_runs
-
     linked = [source for source in sources if _has_only_data(source)]
     with_runs = [source for source in sources if source not in linked]
     found = [_linked_data(source, options) for source in linked]
@@ -82,9 +76,6 @@ def _has_only_data(source: Source) -> bool:
 
 
 def _linked_data(source: Source, options: Options) -> FitInput:
-    from fdr_plugin.phylo.alignment_files import load_alignment
-    from fdr_plugin.phylo.sequences import build_alignment
-
     tree: Any = source.obj
     if options.alignment is not None:
         alignment = load_alignment(options.alignment)
@@ -110,8 +101,6 @@ def _codeml_models(tree: Any) -> list[Any]:
 
 def _main_file(tree: Any, model: Any) -> Source | None:
     """The file under the tree's workdir whose last fit is the one that ete3 read, if just one."""
-    from .codeml.runs import readable_mains
-
     workdir = Path(tree.workdir)
     read_by_ete = (model.stats.get("lnL"), model.stats.get("np"))
     for folders in ([workdir / model.name], [workdir], sorted(workdir.glob("*/"))):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from fdr_plugin import Adapter, FitInput, InputError, Options, Source, gene_of, hookimpl
+lazy from fdr_plugin.phylo.alignment_files import read_alignments
+lazy from fdr_plugin.phylo.formats import looks_like_alignment
 
 
 @hookimpl
@@ -21,8 +23,6 @@ def fdr_adapters() -> list[Adapter]:
 
 
 def _recognises(source: Source, options: Options) -> bool:
-    from fdr_plugin.phylo.formats import looks_like_alignment
-
     return looks_like_alignment(source)
 
 
@@ -31,8 +31,6 @@ def _refuse(sources: Sequence[Source], options: Options) -> NoReturn:
 
 
 def _read_data(sources: Sequence[Source], options: Options) -> list[FitInput]:
-    from fdr_plugin.phylo.alignment_files import read_alignments
-
     if options.alignment is not None:
         raise InputError(f"{sources[0].name}: is the alignment to fit; leave out --alignment")
     found = []

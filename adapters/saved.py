@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fdr_plugin import Adapter, Options, SiteEvidence, Source, hookimpl
+lazy from fdr_plugin import read_again, read_saved
 
 _SCHEMA_KEY = re.compile(r'"schema"\s*:')
 
@@ -31,6 +32,4 @@ def _recognises(source: Source, options: Options) -> bool:
 
 
 def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
-    from fdr_plugin import read_again, read_saved
-
     return [read_again(evidence, options) for source in sources for evidence in read_saved(source)]

@@ -20,7 +20,7 @@ from .results import Results, Selection
 _Fields = ParamSpec("_Fields")
 
 
-def _keywords_of(
+def _keywords_of[**Fields](
     make_options: Callable[_Fields, Options],
 ) -> Callable[
     [Callable[[object, Mapping[str, Any]], Results]],
@@ -77,7 +77,7 @@ def run(inputs: object, asked: Mapping[str, Any], *, to_fit: bool = False) -> Re
         own = [options_for(evidence, asked) if evidence.earlier else options for evidence in found]
         if not to_fit:
             refuse(unused_by_input(options, claimed, found) + unused_by_method(own[0]))
-        selections = tuple(map(_selection, completed(found, own), own))
+        selections = tuple(map(_selection, completed(found, own), own, strict=False))
     return Results(selections, own[0], tuple(sources), tuple(files))
 
 

@@ -1,10 +1,7 @@
 """The hooks that plugins implement, and the records that they return."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pluggy
 
@@ -14,11 +11,9 @@ from .io.source import Source
 from .options import Options
 from .selection.method import Method
 from .selection.site_list import SiteLists
-
-if TYPE_CHECKING:
-    from .codon.fitted import FittedModel
-    from .codon.genetic_code import GeneticCode
-    from .phylo.alignment import Alignment
+lazy from .codon.fitted import FittedModel
+lazy from .codon.genetic_code import GeneticCode
+lazy from .phylo.alignment import Alignment
 
 hookspec = pluggy.HookspecMarker("fdr_plugin")
 

@@ -4,7 +4,6 @@ import sys
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import TypeVar
 
 import pluggy
 
@@ -14,8 +13,6 @@ from .hookspecs import Adapter, Writer
 from .selection.method import Method
 
 GROUP = "fdr_plugin"
-
-_Offer = TypeVar("_Offer", Adapter, Method, Writer)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +66,7 @@ def report_broken(what: str, error: BaseException) -> str:
     return cause
 
 
-def _named(offers: list[_Offer], name: str, option: str) -> _Offer:
+def _named[Offer: (Adapter, Method, Writer)](offers: list[Offer], name: str, option: str) -> Offer:
     for offer in offers:
         if offer.name.casefold() == name.casefold():
             return offer
@@ -103,7 +100,9 @@ def _register(manager: pluggy.PluginManager, point: EntryPoint, earlier: list[Pl
     manager.register(module, name=point.value)
     manager.check_pending()
 
-    def offers(what: str, record: type[_Offer]) -> tuple[_Offer, ...]:
+    def offers[Offer: (Adapter, Method, Writer)](
+        what: str, record: type[Offer]
+    ) -> tuple[Offer, ...]:
         hook = manager.subset_hook_caller(f"fdr_{what}", others)
         found = tuple(offer for answer in hook() for offer in answer)
         taken = {offer.name.casefold() for plugin in earlier for offer in getattr(plugin, what)}

@@ -1,12 +1,13 @@
 """What `select` and `fit` return."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
+
+lazy import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from . import registry
 from .errors import InputError
@@ -15,10 +16,12 @@ from .io.source import Source
 from .options import Options
 from .pipeline.destinations import check_cleaned, check_output
 from .selection.site_list import SiteList
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
+lazy from .output.branches import annotated_tree
+lazy from .output.cleaned import cleaned
+lazy from .output.figures.draw import draw
+lazy from .output.figures.formats import figure_format
+lazy from .output.figures.save import figure_bytes
+lazy from .phylo.export import to_ete3, to_fasta
 
 
 class Selection(SiteList):
@@ -26,15 +29,10 @@ class Selection(SiteList):
 
     def fitted_tree(self) -> Any:
         """The ete3 tree of a fit, with its estimated lengths, and posteriors as node features."""
-        from .output.branches import annotated_tree
-        from .phylo.export import to_ete3
-
         return to_ete3(*annotated_tree(self))
 
     def to_pandas(self) -> pd.DataFrame:
         """One row a site, with the columns of the TSV output."""
-        import pandas as pd
-
         names = {"gene": self.evidence.gene, "model": self.evidence.model}
         # Left to pandas, a column of unknowns would hold objects where numbers are expected.
         numeric = {"q_value": float, "local_fdr": float, "site": "Int64"}
@@ -87,10 +85,6 @@ class Results(Sequence[Selection]):
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
         """A Matplotlib figure of each fit, also saved if `path` names a PNG, SVG or PDF file."""
-        from .output.figures.draw import draw
-        from .output.figures.formats import figure_format
-        from .output.figures.save import figure_bytes
-
         figure = draw(self)
         if path is not None:
             self.check_destination(path := Path(path))
@@ -103,9 +97,6 @@ class Results(Sequence[Selection]):
 
     def write_cleaned(self, path: str | os.PathLike[str]) -> None:
         """Save the alignment of a `fit` as it was analysed, in FASTA."""
-        from .output.cleaned import cleaned
-        from .phylo.export import to_fasta
-
         if len({(each.evidence.source, each.evidence.gene) for each in self}) != 1:
             raise InputError(f"--cleaned writes one alignment, and there are {len(self)} fits")
         alignment = cleaned(self[0].evidence)
@@ -137,8 +128,6 @@ class Results(Sequence[Selection]):
 
     def to_pandas(self) -> pd.DataFrame:
         """One row a site, with the columns of the TSV output."""
-        import pandas as pd
-
         return pd.concat([selection.to_pandas() for selection in self], ignore_index=True)
 
     def __repr__(self) -> str:

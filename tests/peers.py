@@ -117,6 +117,7 @@ def run_codeml(folder, alignment, tree, model, *, limit=None, **settings):
 def run_hyphy(folder, alignment, tree, analysis="FUBAR"):
     """One analysis with its default settings, on one core. Returns the result and the time."""
     debian = Path("/usr/lib/hyphy/bin/hyphy-avx")
+    Path(folder).mkdir(parents=True, exist_ok=True)
     Path(folder, "gene.fasta").write_text(alignment)
     Path(folder, "gene.nwk").write_text(tree)
     command = [debian if debian.exists() else "hyphy", "CPU=1", analysis.lower()]

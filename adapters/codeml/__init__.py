@@ -7,6 +7,9 @@ from fdr_plugin import Adapter, FitInput, Options, SiteEvidence, Source, hookimp
 
 from .files import BY_PRODUCTS, is_run_folder, kind_of
 from .nesting import holds_runs
+lazy from .evidence import evidence_of_runs
+lazy from .gathering import gather_runs
+lazy from .refit import inputs_of_runs
 
 _OPTIONS = ("tree", "names", "foreground", "null")
 _RUN_FILES = ("mlc", "rst", "out", "codeml")
@@ -17,18 +20,12 @@ def recognises(source: Source, options: Options) -> bool:
 
 
 def read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
-    from .evidence import evidence_of_runs
-    from .gathering import gather_runs
-
     runs, notes = gather_runs(sources)
     first, *rest = evidence_of_runs(runs, options)
     return [replace(first, notes=(*first.notes, *notes)), *rest]
 
 
 def read_data(sources: Sequence[Source], options: Options) -> list[FitInput]:
-    from .gathering import gather_runs
-    from .refit import inputs_of_runs
-
     runs, notes = gather_runs(sources)
     first, *rest = inputs_of_runs(runs, options)
     return [first._replace(notes=(*first.notes, *notes)), *rest]

@@ -2,6 +2,7 @@
 
 from fdr_plugin import DataOptions, InputError
 from fdr_plugin.codon.genetic_code import ALL_CODONS, GeneticCode, genetic_code
+lazy from fdr_plugin.phylo.codes import find_code
 
 from .records import DataSet
 
@@ -28,8 +29,6 @@ def printed_code(data: DataSet) -> int | None:
 
 def code_of(data: DataSet, options: DataOptions) -> GeneticCode:
     """From the main file's codon table; without one, from --code or the control file."""
-    from fdr_plugin.phylo.codes import find_code
-
     if data.header and data.header.codon_usage:
         if number := printed_code(data):
             return genetic_code(number)

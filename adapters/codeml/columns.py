@@ -47,7 +47,7 @@ def given_match(fit: Fit, options: DataOptions) -> Match:
 def matches_in(source: Source, fit: Fit, options: DataOptions) -> list[Match]:
     try:
         return [_match_among(source, fit, options)]
-    except (InputError, Mismatch):
+    except InputError, Mismatch:
         return []
 
 

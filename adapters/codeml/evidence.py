@@ -15,6 +15,7 @@ from .posteriors import Unusable, may_lack_rows, posterior_type, read_posteriors
 from .reading import CodemlReading
 from .records import Fit, Posterior, Run
 from .site_tables import LIST_CUTOFF, Posteriors
+lazy from .trees import foreground_in_words
 
 _RUN_A_SITE_MODEL = "Give a run of M2a, M8, M3 or branch-site A, such as NSsites = 1 2."
 
@@ -170,8 +171,6 @@ def _details(fit: Fit, options: Options) -> dict[str, Any]:
     if code := printed_code(fit.data):
         details["code"] = code
     if fit.model.startswith("bs"):
-        from .trees import foreground_in_words
-
         details["foreground"] = foreground_in_words(fit, options)
     if fit.classes.background_omegas:
         details["background_omegas"] = list(fit.classes.background_omegas)

@@ -33,7 +33,7 @@ _LONGEST_CONTROL = 50_000
 _LARGEST_UNNAMED_FILE = 500_000_000
 _CROWD = 50
 _GLANCE_BYTES = 2**16
-_folders: WeakKeyDictionary[Source, "Folder"] = WeakKeyDictionary()
+_folders: WeakKeyDictionary[Source, Folder] = WeakKeyDictionary()
 
 
 def kind_of(source: Source) -> FileKind:
@@ -104,7 +104,7 @@ def _glance(entry: os.DirEntry[str]) -> str | None:
     return content.decode() if not more and content.isascii() and 0 not in content else None
 
 
-def folder_of(source: Source) -> "Folder":
+def folder_of(source: Source) -> Folder:
     """Recognising a folder and reading it share its files."""
     assert source.path
     if source not in _folders:
@@ -117,7 +117,7 @@ def is_run_folder(source: Source) -> bool:
     return bool(folder.files("main") or folder.files("rst"))
 
 
-def folders_around(files: Iterable[Source]) -> dict[Source, "Folder"]:
+def folders_around(files: Iterable[Source]) -> dict[Source, Folder]:
     """Each file's likely company. A folder is listed once, however many of its files are given."""
     within: dict[Path, list[Source]] = defaultdict(list)
     for file in files:
@@ -137,7 +137,7 @@ class Folder:
         self._kinds: dict[str, tuple[Source, FileKind] | None] = {}
         self._files: dict[FileKind, list[Source]] = {}
 
-    def around(self, file: Source) -> "Folder":
+    def around(self, file: Source) -> Folder:
         """The folder or, if it is crowded, only the files named like this one or as usual."""
         assert file.path
         if len(self._entries) <= _CROWD:

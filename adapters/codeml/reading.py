@@ -1,23 +1,19 @@
 """What a codeml fit can supply beyond its posteriors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from fdr_plugin import GeneData, InputError, Ints, Reading, Unavailable
+lazy from fdr_plugin.codon.fitted import FittedModel
+lazy from fdr_plugin.codon.genetic_code import GeneticCode
+lazy from fdr_plugin.phylo.alignment import Alignment
 
 from .codes import code_of
 from .columns import Match, require_match, users_alignment
 from .records import Fit
-
-if TYPE_CHECKING:
-    from fdr_plugin.codon.fitted import FittedModel
-    from fdr_plugin.codon.genetic_code import GeneticCode
-    from fdr_plugin.phylo.alignment import Alignment
+lazy from .fitted import rebuild, whole_gene
 
 
 @dataclass(kw_only=True, eq=False)
@@ -40,15 +36,11 @@ class CodemlReading(Reading):
 
     @cached_property
     def data(self) -> GeneData:
-        from .fitted import whole_gene
-
         with self._own_files():
             return whole_gene(self.fit, self._match, self.options)
 
     @cached_property
     def model(self) -> FittedModel:
-        from .fitted import rebuild
-
         if self.fit.data.header is None:
             raise Unavailable(
                 f"{self.name}: holds no kappa or tree, so the model cannot be rebuilt."

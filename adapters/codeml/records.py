@@ -1,7 +1,5 @@
 """What a codeml run holds."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +8,7 @@ from typing import Literal
 
 from fdr_plugin import Source, plain_name
 from fdr_plugin.phylo.alignment import Alignment
+lazy from fdr_plugin.phylo.alignment_files import read_alignments
 
 from .files import Control, Folder, locate
 from .header import Header
@@ -40,8 +39,6 @@ class Run:
 
     def alignments_in(self, source: Source) -> list[Alignment]:
         """Read a file once, however many fits and data sets refer to it."""
-        from fdr_plugin.phylo.alignment_files import read_alignments
-
         key = source.path or id(source.obj)
         if key not in self._alignments:
             self._alignments[key] = read_alignments(source, as_codeml=True)

@@ -37,7 +37,7 @@ class ClassTable:
     def positive(self) -> list[int]:
         return [index for index, omega in enumerate(self.omegas) if omega > 1]
 
-    def agrees_with(self, other: "ClassTable") -> bool:
+    def agrees_with(self, other: ClassTable) -> bool:
         ours, theirs = self.proportions + self.omegas, other.proportions + other.omegas
         if ours == theirs:
             return True

@@ -8,6 +8,8 @@ from fdr_plugin import DataOptions, InputError, Source
 from fdr_plugin.phylo.newick import parse_newick
 from fdr_plugin.phylo.tree import Tree
 from fdr_plugin.phylo.trees import load_tree, read_trees
+lazy from fdr_plugin.phylo.foreground import describe_foreground
+lazy from fdr_plugin.phylo.matching import match_tree
 
 from .records import Fit
 from .tree_files import tree_files
@@ -39,9 +41,6 @@ def fitted_tree(fit: Fit, names: Sequence[str] | None, options: DataOptions) -> 
 
 
 def foreground_in_words(fit: Fit, options: DataOptions) -> str:
-    from fdr_plugin.phylo.foreground import describe_foreground
-    from fdr_plugin.phylo.matching import match_tree
-
     try:
         printed = _printed_tree(fit, None)
         names = [printed.nodes[tip].name for tip in printed.tips]

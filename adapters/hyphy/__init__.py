@@ -6,6 +6,8 @@ from fdr_plugin import Adapter, Options, SiteEvidence, SiteLists, Source, Writer
 
 from . import gard
 from .files import result_files
+lazy from .reader import read_results
+lazy from .writer import render_hyphy
 
 _TAGS = (
     "fubar", "fubar-inv", "b-still", "fel", "meme", "slac",
@@ -19,14 +21,10 @@ def _recognises(source: Source, options: Options) -> bool:
 
 
 def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
-    from .reader import read_results
-
     return read_results([file for source in sources for file in result_files(source)], options)
 
 
 def _render(results: SiteLists) -> str:
-    from .writer import render_hyphy
-
     return render_hyphy(results)
 
 

@@ -21,7 +21,7 @@ class Document:
     blocks: dict[str, msgspec.Raw]
 
     @classmethod
-    def of(cls, source: Source) -> "Document":
+    def of(cls, source: Source) -> Document:
         # Stripping the whole text would copy it.
         if source.text[max(source.text.rfind("}"), 0) :].rstrip() != "}":
             raise _invalid(source.name, "it does not end with its closing brace")

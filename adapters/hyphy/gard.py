@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from fdr_plugin import FitInput, InputError, Options, Source, gene_of
 from fdr_plugin.phylo.formats import is_gard_json
+lazy from fdr_plugin.phylo.alignment_files import load_alignment
 
 
 def recognises(source: Source, options: Options) -> bool:
@@ -20,8 +21,6 @@ def refuse(sources: Sequence[Source], options: Options) -> NoReturn:
 
 
 def read_data(source: Source, options: Options) -> FitInput:
-    from fdr_plugin.phylo.alignment_files import load_alignment
-
     if options.tree is not None:
         raise InputError(f"{source.name}: holds the trees to fit on; leave out --tree")
     # GARD names its result ALIGNMENT.GARD.json.

@@ -16,6 +16,7 @@ from fdr_plugin import (
     fix_family,
     gene_of,
 )
+lazy from fdr_plugin.phylo.codes import find_code
 
 from . import analyses
 from .analyses import FEL, SLAC, Analysis
@@ -124,8 +125,6 @@ def _evidence(run: HyphyRun, gene: str) -> SiteEvidence:
     version, tested = run.document.get("runtime"), tested_branches(run.document)
     details: dict[str, Any] = {"steps": ["made_one_sided"] if analysis is FEL else []}
     if run.options.code is not None:  # HyPhy does not record it.
-        from fdr_plugin.phylo.codes import find_code
-
         details["code"] = find_code(run.options.code).number
     if tested:
         details["tested_branches"] = tested

@@ -9,6 +9,7 @@ import numpy as np
 
 from fdr_plugin import Composition, InputError, RateGrid, Reading
 from fdr_plugin.phylo.alignment import Alignment
+lazy from fdr_plugin.phylo.alignment_files import load_alignment
 
 from .analyses import Analysis
 from .document import OWN_BLOCK, Document
@@ -36,7 +37,7 @@ class HyphyRun(Reading):
         try:
             bases = self.document.get("fits", "Nucleotide GTR", "Equilibrium frequencies")
             shares = np.array(bases, dtype=float).reshape(4)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             shares = None
         return Composition(count if isinstance(count, int) else None, shares)
 
@@ -60,8 +61,6 @@ class HyphyRun(Reading):
             return None
 
     def _loaded(self, given: object) -> Alignment:
-        from fdr_plugin.phylo.alignment_files import load_alignment
-
         alignment = load_alignment(given)
         codons = len(alignment.sequences[0]) // 3
         expected = self.document.get("input", "number of sites")

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 
 from fdr_plugin import Adapter, Options, SiteEvidence, Source, hookimpl
 
+lazy from .files import table_files
+lazy from .reader import read_tables
+
 
 def _recognises(source: Source, options: Options) -> bool:
     if source.obj is not None:
         return False
-    from .files import table_files
-
     return bool(table_files(source, options))
 
 
 def _read(sources: Sequence[Source], options: Options) -> list[SiteEvidence]:
-    from .reader import read_tables
-
     return [evidence for source in sources for evidence in read_tables(source, options)]
 
 

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from fdr_plugin import InputError
 
 from .headers import plain
-
-T = TypeVar("T")
 
 
 class Row(NamedTuple):
@@ -40,7 +38,7 @@ class Table:
     def cells(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows]
 
-    def parse(self, column: int, parser: Callable[[str], T], expected: str) -> list[T]:
+    def parse[T](self, column: int, parser: Callable[[str], T], expected: str) -> list[T]:
         parsed = []
         for row in self.rows:
             try:
@@ -50,7 +48,7 @@ class Table:
                 raise self.error(f"{found}, not {expected}. Correct that cell.", row) from None
         return parsed
 
-    def with_rows(self, rows: Sequence[Row]) -> "Table":
+    def with_rows(self, rows: Sequence[Row]) -> Table:
         return replace(self, rows=rows)
 
     def listing(self, columns: Sequence[int]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+lazy from tqdm import tqdm
 
 from ..core.arrays import Bools, Floats
 from ..core.threads import one_blas_thread
@@ -87,8 +88,6 @@ def run_replicates(
     sampler: Sampler, count: int, seed: int, statistic: Statistic = "posterior", jobs: int = 1
 ) -> tuple[Floats, Bools]:
     """Replicates x sites: each site's score, and whether it is truly positive."""
-    from tqdm import tqdm
-
     # Batches and their seeds do not depend on `jobs`, so neither does the result.
     rng, size, done = np.random.default_rng(seed), sampler.batch_size, []
     with (

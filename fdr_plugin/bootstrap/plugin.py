@@ -4,6 +4,7 @@ from ..evidence.decision import Decision
 from ..evidence.sites import SiteEvidence
 from ..options import Options
 from ..selection.method import Method, hookimpl
+lazy from .method import decide
 
 
 @hookimpl
@@ -23,6 +24,4 @@ def fdr_methods() -> list[Method]:
 
 
 def _decide(evidence: SiteEvidence, options: Options) -> Decision:
-    from .method import decide
-
     return decide(evidence, options)

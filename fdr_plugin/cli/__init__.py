@@ -64,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return error.exit_code
     except InputError as error:
         return _fail(str(error), _UNUSABLE_INPUT)
-    except (KeyboardInterrupt, click.Abort):
+    except KeyboardInterrupt, click.Abort:
         return _fail("interrupted", _INTERRUPTED)
     except MemoryError:
         return _fail("out of memory", _FAILED)

@@ -24,7 +24,7 @@ class CodonAlignment:
     """Where codons have been made unknown, and why."""
 
     @classmethod
-    def of_states(cls, code: GeneticCode, names: tuple[str, ...], states: Ints) -> "CodonAlignment":
+    def of_states(cls, code: GeneticCode, names: tuple[str, ...], states: Ints) -> CodonAlignment:
         """From sense codons and gaps alone."""
         size = len(code.codons)
         fits = np.vstack([np.eye(size, dtype=bool), np.ones(size, dtype=bool)])
@@ -52,7 +52,7 @@ class CodonAlignment:
             covered[mask.columns] = True
         return covered
 
-    def masked(self, masks: Sequence[Mask]) -> "CodonAlignment":
+    def masked(self, masks: Sequence[Mask]) -> CodonAlignment:
         row_of = {name: row for row, name in enumerate(self.names)}
         symbols = self.symbols.copy()
         for mask in masks:

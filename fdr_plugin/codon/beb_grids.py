@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+lazy from scipy.special import betainc
 
 from ..core.arrays import Floats
 from .mixture import SiteClasses
@@ -38,8 +39,6 @@ def m2a() -> tuple[SiteClasses, Floats]:
 
 @cache
 def m8() -> tuple[SiteClasses, Floats]:
-    from scipy.special import betainc
-
     p, q = np.meshgrid(2 * _MIDPOINTS, 2 * _MIDPOINTS)
     bins = np.diff(betainc(p.reshape(-1, 1), q.reshape(-1, 1), np.linspace(0, 1, 11)))
     p0 = _MIDPOINTS.reshape(-1, 1, 1, 1)

@@ -1,7 +1,5 @@
 """Evolve codons down a tree, one change at a time."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

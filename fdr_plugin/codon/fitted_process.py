@@ -22,15 +22,15 @@ class Part:
     kernel: Kernel
 
     @classmethod
-    def of(cls, data: CodonAlignment, segment: Segment) -> "Part":
+    def of(cls, data: CodonAlignment, segment: Segment) -> Part:
         own = replace(data, symbols=data.symbols[:, segment.columns])
         return cls(segment, Kernel(own, segment.topology, np.float32))
 
-    def with_lengths(self, lengths: Floats) -> "Part":
+    def with_lengths(self, lengths: Floats) -> Part:
         topology = replace(self.segment.topology, lengths=lengths)
         return Part(replace(self.segment, topology=topology), self.kernel)
 
-    def weighted(self, weights: Floats) -> "Part":
+    def weighted(self, weights: Floats) -> Part:
         """With each site of the gene counted by its weight."""
         kernel = copy(self.kernel)
         kernel.pattern_counts = np.bincount(kernel.pattern_of_site, weights[self.segment.columns])
@@ -69,12 +69,12 @@ class FittedProcess:
             logs[:, part.segment.columns] = by_pattern[:, kernel.pattern_of_site]
         return logs
 
-    def only(self, sites: Bools) -> "FittedProcess":
+    def only(self, sites: Bools) -> FittedProcess:
         """With the other sites in no part, so that their log-likelihoods are 0."""
         segments = [part.segment for part in self.parts]
         kept = [replace(each, columns=each.columns[sites[each.columns]]) for each in segments]
         return replace(self, parts=tuple(Part.of(self.data, e) for e in kept if len(e.columns)))
 
-    def with_data(self, data: CodonAlignment) -> "FittedProcess":
+    def with_data(self, data: CodonAlignment) -> FittedProcess:
         """The same estimates, for other sequences on the same trees."""
         return replace(self, data=data, parts=tuple(Part.of(data, p.segment) for p in self.parts))

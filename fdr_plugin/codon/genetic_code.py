@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
+lazy from Bio.Data.CodonTable import unambiguous_dna_by_id
+
 BASES = "TCAG"
 ALL_CODONS = tuple("".join(letters) for letters in product(BASES, repeat=3))
 IUPAC = {
@@ -30,8 +32,6 @@ def genetic_code(number: int = 1) -> GeneticCode:
     if number == 1:  # Biopython's tables take a quarter as long to load as NumPy does.
         sense = tuple(codon for codon in ALL_CODONS if codon not in ("TAA", "TAG", "TGA"))
         return GeneticCode(1, "Standard", sense, _STANDARD_AMINO_ACIDS)
-    from Bio.Data.CodonTable import unambiguous_dna_by_id
-
     table = unambiguous_dna_by_id[number]
     codons = tuple(codon for codon in ALL_CODONS if codon in table.forward_table)
     amino_acids = "".join(table.forward_table[codon] for codon in codons)

@@ -1,7 +1,5 @@
 """Classes of sites, and their shares."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

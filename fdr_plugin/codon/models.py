@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import betaincinv
 
 from ..core.arrays import Floats
 from ..errors import InputError
@@ -52,10 +53,10 @@ class Model:
     def values(self, named: Mapping[str, float]) -> Floats:
         return np.array([named[name] for name in self.names], dtype=float)
 
-    def degrees_of_freedom(self, null: "Model") -> int:
+    def degrees_of_freedom(self, null: Model) -> int:
         return len(self.parameters) - len(null.parameters)
 
-    def holding(self, simpler: "Model", named: Mapping[str, float]) -> Floats | None:
+    def holding(self, simpler: Model, named: Mapping[str, float]) -> Floats | None:
         """The values at which this model is the simpler one, if it has such values."""
         if (self.name, simpler.name) == ("M3", "M0"):
             return np.array([1, 0, *[named["w"]] * 3])
@@ -66,8 +67,6 @@ class Model:
 
 def beta_omegas(p: float, q: float, classes: int = BETA_CLASSES) -> Floats:
     """The medians of equally likely slices of the beta distribution."""
-    from scipy.special import betaincinv
-
     omegas: Floats = betaincinv(p, q, (np.arange(classes) + 0.5) / classes)
     return omegas
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Bools, Floats, Ints
 from .alignment import CodonAlignment
 from .frequencies import base_products, codon_bases
 from .genetic_code import BASES, GeneticCode
@@ -25,7 +25,7 @@ class Term:
     """A part of the log of each rate: a coefficient times `loads`, from codons to codons."""
 
     name: str
-    loads: Floats | Bools
+    loads: Floats | Ints | Bools
     centre: float
     spread: float
     """Of the coefficient's normal prior."""
@@ -127,7 +127,7 @@ class Process:
         """What the named term multiplies a rate by."""
         return float(np.exp(self.coefficients[self.terms.names.index(name)]))
 
-    def holding(self, coefficients: Mapping[str, float]) -> "Process":
+    def holding(self, coefficients: Mapping[str, float]) -> Process:
         pairs = zip(self.terms.names, self.coefficients, strict=True)
         return Process(self.terms, np.array([coefficients.get(*pair) for pair in pairs]))
 

@@ -1,15 +1,15 @@
 """What `compare` returns."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from ..errors import InputError
 from ..evidence.sites import VALUE_COLUMN
@@ -18,10 +18,9 @@ from ..output.side_by_side import NO_JOINT_FDR, RENDERERS, SideBySide, render_ht
 from ..residues.reference import reference_row
 from ..results import Results, Selection, format_by_ending
 from .same_alignment import SharedAlignment
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
+lazy from ..output.figures.formats import figure_format
+lazy from ..output.figures.save import figure_bytes
+lazy from ..output.figures.tracks import draw_tracks
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,8 +80,6 @@ class Comparison:
         return columns
 
     def to_pandas(self) -> pd.DataFrame:
-        import pandas as pd
-
         return pd.DataFrame(self.table()).convert_dtypes()
 
     def render(self, format: str = "text") -> str:
@@ -100,10 +97,6 @@ class Comparison:
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
         """A Matplotlib figure with one track a method, also saved if `path` is given."""
-        from ..output.figures.formats import figure_format
-        from ..output.figures.save import figure_bytes
-        from ..output.figures.tracks import draw_tracks
-
         figure = draw_tracks(self._view)
         if path is not None:
             self.check_destination(path := Path(path))

@@ -4,10 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from typing import TypeVar
+lazy from concurrent.futures import ThreadPoolExecutor
 
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 _confined: ContextVar[bool] = ContextVar("confined", default=False)
 
 
@@ -26,20 +24,16 @@ def is_worker() -> bool:
 
 
 def usable_cores() -> int:
-    if is_worker():
-        return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return 1 if is_worker() else os.process_cpu_count() or 1
 
 
-def in_threads(
-    function: Callable[[_Item], _Result], items: Sequence[_Item], most: int
-) -> list[_Result]:
+def in_threads[Item, Result](
+    function: Callable[[Item], Result], items: Sequence[Item], most: int
+) -> list[Result]:
     """`map`, on at most that many cores."""
     threads = min(most, len(items), usable_cores())
     if threads <= 1:
         return list(map(function, items))
-    from concurrent.futures import ThreadPoolExecutor
-
     pool = ThreadPoolExecutor(threads)
     try:
         futures = [pool.submit(copy_context().run, function, item) for item in items]

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
+lazy import resource
 
 from ..errors import InputError
 
@@ -31,8 +32,6 @@ def memory_limit() -> float:
     """The least of the machine's memory, `ulimit -v` and `-d`, and a job's or container's limit."""
     if sys.platform == "win32":
         return math.inf
-    import resource
-
     caps = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
     installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     return min(limit for limit in (installed, *caps, *_cgroup_limits()) if limit > 0)

@@ -3,6 +3,8 @@
 import os
 from contextlib import AbstractContextManager, nullcontext
 
+lazy from threadpoolctl import threadpool_limits
+
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -12,7 +14,5 @@ ONE_THREAD = dict.fromkeys(
 def one_blas_thread() -> AbstractContextManager[object]:
     if ONE_THREAD.items() <= os.environ.items():
         return nullcontext()  # The command line has seen to it, and saves the look-up.
-    from threadpoolctl import threadpool_limits
-
     limit: AbstractContextManager[object] = threadpool_limits(1)
     return limit

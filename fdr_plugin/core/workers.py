@@ -6,12 +6,12 @@ import threading
 import time
 from typing import Any
 
+lazy import loky
+
 from .threads import ONE_THREAD
 
 
 def worker_pool(size: int) -> Any:
-    import loky
-
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
     return loky.ProcessPoolExecutor(
         size, env=ONE_THREAD, initializer=_follow_parent, initargs=(os.getpid(),)

@@ -128,7 +128,7 @@ class FitReading(Reading):
             fitted = self._restored()
             if abs(fitted.lnL - self.lnL) < 1e-3:
                 return fitted
-        except (LookupError, TypeError, ValueError, ArithmeticError):
+        except LookupError, TypeError, ValueError, ArithmeticError:
             pass
         raise InputError(
             f"{self.name}: the saved model does not reproduce its lnL, so the file has been "

@@ -1,11 +1,9 @@
 """What an input can supply beyond its site values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,15 +11,11 @@ from ..codon.segments import Segment
 from ..core.arrays import Floats, Ints
 from ..errors import Unavailable
 from ..options import DataOptions, Options, changed
-
-if TYPE_CHECKING:
-    from ..codon.alignment import CodonAlignment
-    from ..codon.fitted import FittedModel
-    from ..codon.genetic_code import GeneticCode
-    from ..codon.topology import Topology
-    from ..phylo.alignment import Alignment
-
-_T = TypeVar("_T")
+lazy from ..codon.alignment import CodonAlignment
+lazy from ..codon.fitted import FittedModel
+lazy from ..codon.genetic_code import GeneticCode
+lazy from ..codon.topology import Topology
+lazy from ..phylo.alignment import Alignment
 
 
 class GeneData(NamedTuple):
@@ -124,10 +118,10 @@ class Reading:
         added = changed(options, DataOptions)
         return replace(self, options=replace(self.options, **added)) if added else self
 
-    def once(self, key: Hashable, compute: Callable[[], _T]) -> _T:
+    def once[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keep what a later stage derives from this reading."""
         derived: dict[Hashable, Any] = vars(self).setdefault("_derived", {})
         if key not in derived:
             derived[key] = compute()
-        found: _T = derived[key]
+        found: T = derived[key]
         return found

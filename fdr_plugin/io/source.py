@@ -11,6 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+lazy import webencodings
+lazy from xopen import xopen
+
 from ..errors import InputError
 
 MAX_BYTES = 2**30
@@ -52,7 +55,7 @@ class Source:
     """The Python object that was given in place of a file."""
 
     @classmethod
-    def of(cls, given: object) -> "Source":
+    def of(cls, given: object) -> Source:
         if isinstance(given, Source):
             return given
         if not isinstance(given, str | os.PathLike):
@@ -87,12 +90,10 @@ class Source:
             return stream.read() if size else self._read_within_limit(stream)
 
     def _decompress(self, raw: bytes) -> bytes:
-        from xopen import xopen
-
         try:
             with xopen(io.BytesIO(raw), "rb", threads=0) as stream:
                 return self._read_within_limit(stream)
-        except (InputError, MemoryError):
+        except InputError, MemoryError:
             raise
         except Exception as error:  # Each codec has error classes of its own.
             raise InputError(
@@ -117,8 +118,6 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The content as text, with every line ending in a bare newline."""
-        import webencodings
-
         # Escapes keep apart names that differ in a byte that is not UTF-8.
         text: str = webencodings.decode(self.data, "utf-8", errors="backslashreplace")[0]
         # Joined files and pasted web pages bring invisible marks that would change a name.

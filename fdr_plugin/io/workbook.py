@@ -9,6 +9,9 @@ from contextlib import closing
 from decimal import Decimal
 from itertools import repeat
 from typing import Any
+lazy from zipfile import ZipFile
+
+lazy import openpyxl
 
 from ..errors import InputError
 from .source import MAX_BYTES, Source
@@ -55,7 +58,7 @@ def read_sheets(source: Source) -> Sheets:
     try:
         with warnings.catch_warnings(action="ignore"):
             return _sheets(source)
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
         raise InputError(
@@ -80,8 +83,6 @@ def _sheets(source: Source) -> Sheets:
 
 
 def _sheet_xml(source: Source) -> Iterator[bytes]:
-    from zipfile import ZipFile
-
     with ZipFile(io.BytesIO(source.data)) as archive:
         # zipfile never unpacks more than a part's stated size.
         if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
@@ -94,8 +95,6 @@ def _sheet_xml(source: Source) -> Iterator[bytes]:
 
 def _rows(source: Source, *, results: bool) -> Iterator[tuple[str, int, Any]]:
     """The sheet's title, the number and the cells of each row that has any."""
-    import openpyxl
-
     n_rows = n_cells = 0
     stream = io.BytesIO(source.data)
     with closing(openpyxl.load_workbook(stream, read_only=True, data_only=results)) as book:

@@ -29,7 +29,7 @@ class GeneView(msgspec.Struct, frozen=True, kw_only=True):
         return zlib.compress(msgspec.json.encode(self), 1)
 
     @classmethod
-    def restored(cls, stored: bytes) -> "GeneView":
+    def restored(cls, stored: bytes) -> GeneView:
         return msgspec.json.decode(zlib.decompress(stored), type=cls)
 
 

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import islice
+lazy from html import escape
 
 from ..selection.site_list import SiteList, SiteLists
 from .model_table import model_tables
@@ -119,6 +120,4 @@ def _row(cells: Sequence[str], tag: str) -> str:
 
 
 def _escape(text: str) -> str:
-    from html import escape  # Its table of entities is slow to load, and most runs need none.
-
     return escape(text)

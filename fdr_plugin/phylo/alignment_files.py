@@ -12,6 +12,8 @@ from .alignment import Alignment
 from .formats import alignment_format, is_biopython_alignment, is_instance
 from .limits import check_lines, check_size
 from .sequences import build_alignment, build_titled, refuse_dots_for_gaps
+lazy from .nexus import read_nexus
+lazy from .phylip import read_phylip
 
 _RECORD_START = re.compile(r"^[^\S\n]*+>", re.M)
 _TREE_START = re.compile(r"^[ \t]*+(?:\[&[RU]\][ \t]*+)?\(", re.M)
@@ -37,12 +39,8 @@ def read_alignments(source: Source, *, as_codeml: bool = False) -> list[Alignmen
         case "fasta":
             return [_read_fasta(source.name, source.text)]
         case "phylip":
-            from .phylip import read_phylip
-
             return read_phylip(source.name, source.text, as_codeml=as_codeml)
         case "nexus":
-            from .nexus import read_nexus
-
             return [read_nexus(source.name, source.text)]
         case "clustal":
             return [_read_clustal(source.name, source.text)]

@@ -2,6 +2,8 @@
 
 import re
 
+lazy from Bio.Data.CodonTable import unambiguous_dna_by_id
+
 from ..codon.genetic_code import GeneticCode, genetic_code
 from ..errors import InputError
 
@@ -53,8 +55,6 @@ def find_code(given: str | int | None) -> GeneticCode:
 
 
 def _names() -> dict[int, list[str]]:
-    from Bio.Data.CodonTable import unambiguous_dna_by_id
-
     tables = sorted(unambiguous_dna_by_id.items())
     return {number: [name for name in table.names if name] for number, table in tables}
 

@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+lazy from ete3 import Tree
+
 from ..codon.topology import Topology
 from .alignment import Alignment
 from .newick import quote
@@ -55,12 +57,9 @@ def _nhx(feature: tuple[str, Any]) -> str:
 def to_ete3(topology: Topology, names: Sequence[str], features: Features = ()) -> Any:
     """An ete3 tree. Foreground branches have the feature `mark`, as in ete3's EvolTree."""
     with warnings.catch_warnings():
-        # Compiling ete3 warns of its string escapes: a DeprecationWarning before Python 3.12.
+        # Compiling ete3 warns of its string escapes.
         warnings.simplefilter("ignore", SyntaxWarning)
-        warnings.simplefilter("ignore", DeprecationWarning)
-        from ete3 import Tree
-
-    nodes = [Tree(name=name) for name in names]
+        nodes = [Tree(name=name) for name in names]
     nodes += [Tree() for _ in range(len(names), len(topology.parents) + 1)]
     for index, parent in enumerate(topology.parents.tolist()):
         node = nodes[parent].add_child(nodes[index])

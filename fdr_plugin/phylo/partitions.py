@@ -2,6 +2,7 @@
 
 import re
 from typing import Any, NamedTuple
+lazy import json  # msgspec cannot stop at the end of a value.
 
 from ..errors import InputError
 from ..io.source import Source
@@ -9,6 +10,7 @@ from .formats import NEXUS_HEADER, is_gard_json
 from .newick import parse_newick
 from .tree import Tree
 from .trees import is_tree_text, load_tree
+lazy from .nexus import nexus_partitions
 
 
 class Partition(NamedTuple):
@@ -46,8 +48,6 @@ def load_partitions(given: object, n_codons: int) -> list[Partition]:
 
 
 def _of_nexus(text: str) -> tuple[list[int], list[str]] | None:
-    from .nexus import nexus_partitions
-
     ranges = nexus_partitions(text)
     return ([end for end, _ in ranges], [newick for _, newick in ranges]) if ranges else None
 
@@ -67,7 +67,7 @@ def _of_json(where: str, text: str, n_codons: int) -> tuple[list[int], list[str]
         ends.append(length)
         if parts and ends == sorted(ends):
             return ends, [part["tree"] + ";" for part in parts]
-    except (LookupError, TypeError, ValueError, OverflowError, RecursionError):
+    except LookupError, TypeError, ValueError, OverflowError, RecursionError:
         pass
     raise InputError(
         f"{where}: the partitions are not laid out as GARD writes them. Use the whole file as it "
@@ -77,8 +77,6 @@ def _of_json(where: str, text: str, n_codons: int) -> tuple[list[int], list[str]
 
 def _block(text: str, key: str) -> Any:
     """Decoded alone, since other blocks may hold a bare nan."""
-    import json  # msgspec cannot stop at the end of a value.
-
     _, after = re.split(rf'"{key}"\s*:\s*', text, maxsplit=1)
     return json.JSONDecoder().raw_decode(after)[0]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
+lazy from difflib import get_close_matches
 
 from ..errors import InputError
 
@@ -16,8 +17,6 @@ def loose(name: str) -> str:
 
 
 def suggestion(name: str, candidates: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
     by_key = {loose(candidate).lower(): candidate for candidate in candidates}
     key = loose(name).lower()
     # Programs cut names short, and add to them.

@@ -13,6 +13,7 @@ from .formats import NEXUS_HEADER, is_gard_json, is_instance
 from .name_table import load_names
 from .newick import parse_newick
 from .tree import Node, Tree
+lazy from .nexus import nexus_trees
 
 _NEWICK_TEXT = re.compile(r"[\d\s]*+(?:\[.*?\]\s*)?\(|#NEXUS", re.I)
 
@@ -44,8 +45,6 @@ def _parse(where: str, text: str) -> list[Tree]:
     if is_gard_json(text):
         raise InputError(f"{where}: is GARD's result for one gene. Give it to `fit` for that gene.")
     if NEXUS_HEADER.match(text):
-        from .nexus import nexus_trees
-
         text = "\n".join(nexus_trees(text))
     if trees := parse_newick(where, text):
         return trees

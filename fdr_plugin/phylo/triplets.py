@@ -23,7 +23,7 @@ class Triplets:
     """Distinct triplets x all 64 codons."""
 
     @classmethod
-    def of(cls, sequences: Sequence[str], start: int = 0) -> "Triplets":
+    def of(cls, sequences: Sequence[str], start: int = 0) -> Triplets:
         """Read whole triplets from base `start` on."""
         n_sites = max(len(sequences[0]) - start, 0) // 3
         text = "".join(sequence[start : start + 3 * n_sites] for sequence in sequences)

@@ -1,12 +1,10 @@
 """Hands each input to the adapter that recognises it, and checks the evidence that comes back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +18,8 @@ from ..io.source import Source
 from ..options import Options
 from .folder_contents import unread_in
 from .memory import IN_MEMORY
-
-if TYPE_CHECKING:
-    from ..codon.fitted import FittedModel
+lazy from ..codon.fitted import FittedModel
+lazy from ..phylo.encoding import decode
 
 
 def claims(
@@ -83,7 +80,7 @@ def _adapter_for(
         try:
             if adapter.recognises(source, options):
                 return adapter
-        except (InputError, MemoryError):
+        except InputError, MemoryError:
             raise
         except Exception as error:
             registry.report_broken(f"the adapter {adapter.name!r}", error)
@@ -179,8 +176,6 @@ class _Hooked(Reading):
 
     @cached_property
     def data(self) -> GeneData:
-        from ..phylo.encoding import decode
-
         codons = self.model.with_every_column()
         return GeneData(decode(codons), codons, self.model.topology)
 

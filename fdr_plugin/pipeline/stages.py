@@ -17,6 +17,9 @@ from ..selection.family import fix_family
 from ..selection.gate import gated
 from ..selection.method import DEFAULT_METHOD, Method
 from .adapters import of_models, read_data, read_evidence
+lazy from ..residues.annotate import annotate_all
+lazy from .fits import fit_all
+lazy from .model_table import inputs_by_model, with_whole_tables
 
 
 def read_fits(
@@ -28,9 +31,6 @@ def read_fits(
         return of_models(read_evidence(claimed, replace(options, model=None)), options.models)
     if not to_fit:
         return read_evidence(claimed, options)
-    from .fits import fit_all
-    from .model_table import inputs_by_model, with_whole_tables
-
     if several:
         return with_whole_tables(fit_all(inputs_by_model(partial(read_data, claimed), options)))
     return fit_all(read_data(claimed, options))
@@ -38,13 +38,11 @@ def read_fits(
 
 def completed(found: Sequence[SiteEvidence], options: Sequence[Options]) -> list[SiteEvidence]:
     """With each fit's posterior, and what its alignment says of each site."""
-    done = list(map(with_posterior, found, options))
+    done = list(map(with_posterior, found, options, strict=False))
     first = options[0]
     is_fresh_fit = found[0].is_own_fit and not found[0].earlier
     if not is_fresh_fit and first.reference is None and first.alignment is None:
         return done  # Reading an alignment would slow a plain run.
-    from ..residues.annotate import annotate_all
-
     return annotate_all(done, first)
 
 

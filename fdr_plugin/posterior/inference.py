@@ -1,20 +1,16 @@
 """What computing a posterior gives to the later stages."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from numpy.random import Generator
 
 from ..core.arrays import Bools, Floats, Ints
 from ..core.branches import BranchPosterior
 from ..core.masks import Mask
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
 
 
 class Replicate(NamedTuple):

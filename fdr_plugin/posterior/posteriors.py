@@ -7,6 +7,9 @@ from ..codon.models import Model
 from ..evidence.reading import Reading
 from ..options import PosteriorOptions, PosteriorType
 from .inference import Inference
+lazy from .empirical_bayes import beb_prior, neb_prior
+lazy from .robust.infer import infer
+lazy from .sampling import under_prior
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,22 +27,14 @@ class Posterior:
 
 # These load the codon engine, which reading a program's own posteriors does without.
 def _neb(reading: Reading, options: PosteriorOptions) -> Inference:
-    from .empirical_bayes import neb_prior
-    from .sampling import under_prior
-
     return under_prior(reading.model, neb_prior)
 
 
 def _beb(reading: Reading, options: PosteriorOptions) -> Inference:
-    from .empirical_bayes import beb_prior
-    from .sampling import under_prior
-
     return under_prior(reading.model, beb_prior)
 
 
 def _robust(reading: Reading, options: PosteriorOptions) -> Inference:
-    from .robust.infer import infer
-
     return infer(reading, options)
 
 

@@ -15,6 +15,7 @@ from ..codon.models import MODELS, NULLS
 from ..errors import InputError
 from .empirical_bayes import Prior
 from .inference import Inference, Replicate
+lazy from ..codon.fitting.fitter import Fitter
 
 # Replicates side by side share their transition matrices and many subtree patterns.
 _SITES_AT_ONCE = 5000
@@ -55,11 +56,11 @@ class MixtureSampler:
         fitting = min(_SITES_AT_ONCE // data.n_sites, _CELLS_AT_ONCE // data.symbols.size)
         return 1 if self.refit else max(fitting, 1)
 
-    def draw(self, count: int, rng: "np.random.Generator") -> list[Mixture]:
+    def draw(self, count: int, rng: np.random.Generator) -> list[Mixture]:
         observed = self.prior_of(self.fitted).posteriors(self.fitted)
         return [observed.draw(rng) for _ in range(count)]
 
-    def replicates(self, draws: Sequence[Mixture], rng: "np.random.Generator") -> list[Replicate]:
+    def replicates(self, draws: Sequence[Mixture], rng: np.random.Generator) -> list[Replicate]:
         fitted, n_sites = self.fitted, self.fitted.data.n_sites
         drawn = [m.classes[rng.choice(len(m.weights), n_sites, p=m.weights)] for m in draws]
         sites = SiteClasses(
@@ -82,8 +83,6 @@ class MixtureSampler:
 
 
 def _fit_again(fitted: FittedModel, data: CodonAlignment) -> FittedModel:
-    from ..codon.fitting.fitter import Fitter
-
     frequencies = fitted.frequencies
     if frequencies.scheme in FITTED_SCHEMES:
         frequencies = observed_frequencies(data, frequencies.scheme)

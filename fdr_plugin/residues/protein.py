@@ -20,7 +20,7 @@ class Protein:
     """Sequences x columns. The stop that ends a sequence is a gap, as it is no residue."""
 
     @classmethod
-    def of(cls, triplets: Triplets, code: GeneticCode) -> "Protein":
+    def of(cls, triplets: Triplets, code: GeneticCode) -> Protein:
         letters = np.array(amino_acids_of(triplets, code))[triplets.kinds]
         letters[(letters == STOP) & ~triplets.internal()] = GAP
         return cls(triplets, letters)
@@ -40,7 +40,7 @@ class Protein:
         counts = _counted(self.letters[:, sites - 1])
         return {
             "gap_share": shares,
-            "artefact": list(map(_artefact, shares, counts)),
+            "artefact": list(map(_artefact, shares, counts, strict=False)),
             "composition": [" ".join(f"{a}:{n}" for a, n in each) or None for each in counts],
         }
 

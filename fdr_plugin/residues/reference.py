@@ -1,6 +1,7 @@
 """Finds the sequence that numbers the residues."""
 
 from collections.abc import Sequence
+lazy from difflib import get_close_matches
 
 from ..errors import InputError
 from ..phylo.alignment import Alignment
@@ -27,8 +28,6 @@ def reference_row(alignment: Alignment, name: str) -> int:
 
 
 def _similar(name: str, names: Sequence[str]) -> list[str]:
-    from difflib import get_close_matches
-
     typed = name.casefold()
     close = get_close_matches(typed, [each.casefold() for each in names], _MOST_NAMED)
     ranked = [each for folded in close for each in names if each.casefold() == folded]

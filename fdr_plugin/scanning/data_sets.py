@@ -14,6 +14,8 @@ from ..pipeline.folder_contents import adapter_of, listing, some_names
 from .entries import UNUSED, Kind, Unused, by_kind
 from .task import Task
 from .tree_files import stems_of_tree, tree_rank
+lazy from ..phylo.alignment_files import read_alignments
+lazy from ..phylo.trees import load_tree
 
 _ENDING = re.compile(r"(?<=.)\.[A-Za-z][\w-]*[A-Za-z]$")
 
@@ -117,13 +119,9 @@ def _distinct(
 
 
 def _sequences(path: Path) -> Hashable:
-    from ..phylo.alignment_files import read_alignments
-
     found = read_alignments(Source.of(path))
     return tuple(frozenset(zip(each.names, each.sequences, strict=True)) for each in found)
 
 
 def _nodes(path: Path) -> Hashable:
-    from ..phylo.trees import load_tree
-
     return repr(load_tree(path).nodes)

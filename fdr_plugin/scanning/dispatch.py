@@ -7,6 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import Any, Protocol
 
+lazy import loky
+
 from ..core.version import __version__
 from ..core.workers import worker_pool
 from ..errors import InputError
@@ -40,8 +42,6 @@ class _Local:
     death = BrokenExecutor
 
     def __init__(self, jobs: int | None) -> None:
-        import loky
-
         self._size: int = jobs or loky.cpu_count()
         self._latest: dict[Any, Future[Any]] = {}
 

@@ -17,6 +17,7 @@ from ..options import Options
 from ..pipeline.file_names import Role, declared, role_of
 from ..pipeline.folder_contents import adapter_of, some_names
 from .tree_files import BY_PRODUCTS, tree_rank
+lazy from ..phylo.trees import read_trees
 
 Kind = Role | Literal["by-product", "empty", "other"]
 
@@ -76,7 +77,7 @@ def _by_content(path: Path, role: Role | None, options: Options) -> Kind:
             return role or "other"
         if not source.data:
             return "empty"
-    except (InputError, OSError, ValueError):
+    except InputError, OSError, ValueError:
         return role or "other"
     if adapter := adapter_of(source, options):
         if adapter.read_data and not adapter.endings:
@@ -98,8 +99,6 @@ def _is_json(source: Source) -> bool:
 
 
 def _is_tree(source: Source) -> bool:
-    from ..phylo.trees import read_trees
-
     with suppress(InputError):
         return bool(_TREE_OPENING.match(source.text) and read_trees(source))
     return False

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+lazy from filelock import FileLock, SoftFileLock, Timeout
+
 from ..errors import InputError
 
 _LOCK = ".lock"
@@ -15,8 +17,6 @@ _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Where the file system has no locks, as on some Lustre and NFS mounts, a file marks it."""
-    from filelock import FileLock, SoftFileLock, Timeout
-
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file; --out takes a folder")
     folder.mkdir(parents=True, exist_ok=True)

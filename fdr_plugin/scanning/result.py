@@ -12,6 +12,7 @@ from ..output.masks import masked_count
 from ..output.scan_folder import BRANCHES, GENES, OWN_FILES, SITES, ScanFolder
 from ..output.text import printable
 from .store import stored_view
+lazy from ..output.report.study import render_scan_report
 
 _PLACE = re.compile(r"^.*?: ")
 _PARTICULARS = re.compile(r"\S*\d\S*|'[^']*'|\"[^\"]*\"|\([^)]*\)")
@@ -33,8 +34,6 @@ class Scan(ScanFolder):
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Save the self-contained HTML report."""
-        from ..output.report.study import render_scan_report
-
         path = Path(path)
         check_report_destination(path, [self.folder / name for name in OWN_FILES])
         write_atomically(path, render_scan_report(self, partial(stored_view, self)))

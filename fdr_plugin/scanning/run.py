@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+lazy from tqdm import tqdm
+
 from ..errors import InputError
 from ..hookspecs import Adapter
 from ..io.files import check_destination
@@ -26,6 +28,8 @@ from .study import RULES
 from .table_genes import genes_in_table
 from .task import Task
 from .worker import Failure, Job, claims_of
+lazy from ..phylo.name_table import load_names
+lazy from ..phylo.trees import load_tree
 
 
 def scan(
@@ -93,9 +97,6 @@ def _settled(options: Options, rule: str) -> Options:
         raise InputError("--alignment is one gene's; give each gene's in a manifest")
     if options.tree is None and options.names is None:
         return options
-    from ..phylo.name_table import load_names
-    from ..phylo.trees import load_tree
-
     tree = None if options.tree is None else load_tree(options.tree)
     return replace(options, tree=tree, names=load_names(options.names) or None)
 
@@ -151,8 +152,6 @@ def _run(
     progress: bool | None,
 ) -> dict[str, str]:
     """Store the genes as they finish, and return the reasons of those that fail."""
-    from tqdm import tqdm
-
     failures: dict[str, str] = {}
     hidden = None if progress is None else not progress
     with (

@@ -67,7 +67,7 @@ class Gene:
     """Without its branches."""
 
     @classmethod
-    def of(cls, gene: str, stored_facts: str) -> "Gene":
+    def of(cls, gene: str, stored_facts: str) -> Gene:
         facts = msgspec.json.decode(stored_facts)
         facts["masked"] = msgspec.convert(facts.get("masked", ()), tuple[Mask, ...])
         facts["breakpoints"] = tuple(facts.get("breakpoints", ()))

@@ -75,7 +75,7 @@ def _ever_smaller_windows(n_columns: int) -> Iterator[list[slice]]:
     """Halves, quarters and so on, each overlapping the next by half."""
     for count in _WINDOW_COUNTS:
         edges = np.linspace(0, n_columns, 2 * count + 1).astype(int).tolist()
-        yield list(map(slice, edges, edges[2:]))
+        yield list(map(slice, edges, edges[2:], strict=False))
         if n_columns < 2 * count * _SMALLEST_WINDOW:
             return
 

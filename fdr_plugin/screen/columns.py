@@ -24,7 +24,7 @@ class Columns:
     """Each column's place among the bases of the alignment, from 0."""
 
     @classmethod
-    def of(cls, data: CodonAlignment) -> "Columns":
+    def of(cls, data: CodonAlignment) -> Columns:
         sets = base_sets(data)
         positions = np.flatnonzero((base_counts(sets) > 1).sum(axis=0) > 1)
         return cls(sets.take(positions, axis=1), positions)
@@ -32,7 +32,7 @@ class Columns:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def __getitem__(self, chosen: slice | Ints) -> "Columns":
+    def __getitem__(self, chosen: slice | Ints) -> Columns:
         return Columns(self.sets[:, chosen], self.positions[chosen])
 
     def within(self, start: int, stop: int) -> slice:

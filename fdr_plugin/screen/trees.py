@@ -83,7 +83,7 @@ class _Trial:
     recombinant: bool
 
     @classmethod
-    def of(cls, of_gene: Columns, given: Segment) -> "_Trial":
+    def of(cls, of_gene: Columns, given: Segment) -> _Trial:
         columns = of_gene[_columns_of(given, of_gene)]
         if not len(columns):
             return cls(given, columns, given.topology, rejected=False, recombinant=False)

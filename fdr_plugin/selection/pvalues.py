@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+lazy from scipy.optimize import isotonic_regression
 
 from ..core.arrays import Floats, Ints
 
@@ -51,8 +52,6 @@ def storey_q_values(p_values: Floats, pi0: float) -> Floats:
 
 def storey_local_fdr(p_values: Floats, pi0: float) -> Floats:
     """pi0 over the density of the p-values, estimated as a falling step function (Grenander)."""
-    from scipy.optimize import isotonic_regression
-
     distinct, index, counts = np.unique(p_values, return_inverse=True, return_counts=True)
     inverse_density = np.diff(distinct, prepend=0.0) * len(p_values) / counts
     rising: Floats = isotonic_regression(inverse_density, weights=counts).x

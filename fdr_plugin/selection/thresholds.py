@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Bools, Floats, Ints
 from .level import within_level
 
 _RESAMPLES = 50
@@ -41,7 +41,7 @@ class PooledThreshold:
         cuts = [self._cut(self._levels_with(each), alpha) for each in weights]
         return {"threshold_se": float(np.std(cuts, ddof=1)) if count > 1 else None}
 
-    def _levels_with(self, weights: Floats) -> Floats:
+    def _levels_with(self, weights: Floats | Ints) -> Floats:
         means = np.cumsum(self._changes * weights[self._replicate])[self._ends_tie] / self._count
         return np.minimum.accumulate(means.round(12).clip(0, 1)[::-1])[::-1]
 

@@ -17,6 +17,10 @@ from ..phylo.codes import find_code
 from ..phylo.limits import check_size_to_fit
 from .random_trees import random_tree
 from .scenarios import SCENARIOS, Scenario
+lazy from ..phylo.encoding import decode
+lazy from ..phylo.export import to_fasta, to_newick
+lazy from ..phylo.matching import match_tree
+lazy from ..phylo.trees import load_tree
 
 _SHORTEST_TREE, _LONGEST_TREE = 1e-6, 10_000
 
@@ -32,15 +36,10 @@ class Simulation:
 
     @property
     def fasta(self) -> str:
-        from ..phylo.encoding import decode
-        from ..phylo.export import to_fasta
-
         return to_fasta(decode(self.data))
 
     @property
     def newick(self) -> str:
-        from ..phylo.export import to_newick
-
         return to_newick(self.topology, self.data.names)
 
     @property
@@ -116,9 +115,6 @@ def _base_table(given: Sequence[float] | None) -> Floats:
 def _given_tree(
     given: object, length: float | None, scenario: Scenario
 ) -> tuple[Topology, tuple[str, ...]]:
-    from ..phylo.matching import match_tree
-    from ..phylo.trees import load_tree
-
     tree = load_tree(given)
     names = tuple(tree.nodes[tip].name for tip in tree.tips)
     topology, _ = match_tree(tree, names)

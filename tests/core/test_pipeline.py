@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from fdr_adapters.codeml import fitted
+from fdr_adapters.codeml import reading
 
 from fdr_plugin import InputError, Scan, fit, hookimpl, registry, scan, select, simulate
 from fdr_plugin.phylo.alignment_files import load_alignment
@@ -120,8 +120,8 @@ def test_the_fitted_tree_uses_the_alignment_that_was_given(tmp_path):
 
 
 def test_a_model_is_rebuilt_once(monkeypatch):
-    calls, rebuild = [], fitted.rebuild
-    monkeypatch.setattr(fitted, "rebuild", lambda *given: calls.append(1) or rebuild(*given))
+    calls, rebuild = [], reading.rebuild
+    monkeypatch.setattr(reading, "rebuild", lambda *given: calls.append(1) or rebuild(*given))
     results = select(RUNS / "m8", posterior="robust", method="bootstrap", replicates=2)
     select(results, posterior="beb")[0].fitted_tree()
     assert len(calls) == 1

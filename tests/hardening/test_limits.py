@@ -43,7 +43,7 @@ PAST_A_LIMIT = {
     "lines": ("fit", lambda: ">s\n" + "A\n" * 10_000_000, "10,000,000 lines"),
     "rows": ("select", lambda: "site,PP\n" + "1,1\n" * 12_000_000, "12,000,000 rows"),
     "cells": ("select", lambda: "site,PP" + ",x" * 9999 + "\n1,1" * 20_000, "150,000,000 cells"),
-    "nesting": ("select", nested_result, "(depth|recursion)"),
+    "nesting": ("select", nested_result, "Stack overflow"),
 }
 
 

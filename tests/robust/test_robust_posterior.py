@@ -129,7 +129,7 @@ def test_laplaces_method_agrees_with_plain_integration():
     ]
     assert np.ptp(integrals) > 1
     assert np.ptp(found.log_evidence[likely] - integrals) < 0.3
-    assert np.abs(found.log_evidence[likely] - integrals).max() < 1
+    assert np.abs(found.log_evidence[likely] - integrals).max() < 0.3
 
 
 def grid_of(table, size, unit=1):

@@ -136,7 +136,7 @@ class Gene:
     positive_pairs: np.ndarray  # Branches x sites.
     foreground: tuple  # Branches.
     code: int
-    process: "Process"
+    process: Process
     speed: float  # Changes a codon in unit time, under the process and the rates.
 
     @property

@@ -29,7 +29,7 @@ class Node:
     branch: int | None
     """The branch above; None inside a polytomy and at the root."""
     size: int
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
     links: tuple[Ints, ...] = ()
     """For each child, its row under each of this node's rows."""
     height: int = 0
@@ -101,7 +101,7 @@ class Plan:
         self.steps.append(Step(rows, len(group), slots, sides.reshape(2, -1)))
 
     @cached_property
-    def sums(self) -> "Sums":
+    def sums(self) -> Sums:
         return Sums(self)
 
 

@@ -63,7 +63,7 @@ class Pruner:
             self._table.take(side, 1, out, "clip")  # Any mode but the default writes straight in.
         return pairs[0], pairs[1]
 
-    def backward(self, weights: Floats, scratch: "Scratch") -> Reals:
+    def backward(self, weights: Floats, scratch: Scratch) -> Reals:
         """The gradient, by `matrices`, of the weighted sum of what `forward` gave."""
         plan, sums, totals = self._plan, self._plan.sums, scratch.totals[: self._classes]
         by_matrix = scratch.by_matrix[: self._classes]
@@ -111,7 +111,7 @@ class Pruner:
                 yield node.branch, above, np.broadcast_to(below, above.shape)
                 continue
             under = [link[rows] for link in node.links]
-            left, right = map(self._messages, node.children, under)
+            left, right = map(self._messages, node.children, under, strict=False)
             scales = self._scales.take(node.rows[rows], 1)[..., None]
             right *= scales
             if node.branch is not None:

@@ -1,11 +1,8 @@
 """Evidence along the gene, expected FDR by list length, and a bootstrap's thresholds."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib import rc_context
@@ -25,9 +22,7 @@ from .branches import draw_branches, inches_for
 from .scale import Scale, scale_of
 from .screening import mark_screening
 from .style import CUT_LINE, OTHER, SELECTED, STYLE, column_limits, plain
-
-if TYPE_CHECKING:
-    from ...selection.site_list import SiteList
+lazy from ...selection.site_list import SiteList
 
 _METHOD_NAMES = {"dp": "the direct rule", "bootstrap": "the bootstrap", "bh": "BH", "by": "BY"}
 _INCHES = (7.0, 4.6)

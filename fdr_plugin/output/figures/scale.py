@@ -1,19 +1,14 @@
 """What the axes of a figure mean, for Matplotlib and the report alike."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.masks import Mask
 from ...selection.estimates import USUAL_THRESHOLD
-
-if TYPE_CHECKING:
-    from ...selection.site_list import SiteList
+lazy from ...selection.site_list import SiteList
 
 _FWER_METHODS = ("holm", "bonferroni", "kfwer")
 _USUAL_P_VALUE = 0.05

@@ -1,7 +1,5 @@
 """The methods paragraph of a scan."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ... import registry

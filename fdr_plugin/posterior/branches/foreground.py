@@ -25,7 +25,7 @@ class Foreground:
     stretches: Floats
 
     @classmethod
-    def of(cls, model: Substitution, marks: Sequence[Bools], n_omegas: int) -> "Foreground":
+    def of(cls, model: Substitution, marks: Sequence[Bools], n_omegas: int) -> Foreground:
         """`marks` has each tree's foreground. The background has the first of prior.OMEGAS."""
         start = Weights.of(model.whole_tree[:, :n_omegas], model.counts)
         is_positive = np.outer(IS_SELECTED, np.arange(n_omegas) < prior.N_UNSELECTED)

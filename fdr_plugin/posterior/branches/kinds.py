@@ -23,7 +23,7 @@ class Kind:
     locate: Callable[[], tuple[Floats, Floats]] | None = None
     """Gives the same for branches, and for branches x patterns."""
 
-    def times(self, log_factor: float) -> "Kind":
+    def times(self, log_factor: float) -> Kind:
         return replace(self, log_evidence=self.log_evidence + log_factor)
 
 

@@ -25,16 +25,16 @@ class ForegroundSampler:
         self._model, self._refit = model, refit
         self._found = Foreground.of(model, marks_of(model), len(prior.OMEGAS))
 
-    def draw(self, count: int, rng: "np.random.Generator") -> list[int]:
+    def draw(self, count: int, rng: np.random.Generator) -> list[int]:
         none = prior.FOREGROUND_KINDS[0]
         log_prior = np.log(np.where(ANY_SITES.has_selection, 1 - none, none))
         chances = normalised(self._found.log_joint + log_prior)[1]
         return list(rng.choice(len(chances), count, p=chances))
 
-    def replicates(self, draws: Sequence[int], rng: "np.random.Generator") -> list[Replicate]:
+    def replicates(self, draws: Sequence[int], rng: np.random.Generator) -> list[Replicate]:
         return [self._replicate(hypothesis, rng) for hypothesis in draws]
 
-    def _replicate(self, hypothesis: int, rng: "np.random.Generator") -> Replicate:
+    def _replicate(self, hypothesis: int, rng: np.random.Generator) -> Replicate:
         fitted, found = self._model.fitted, self._found
         cells = np.multiply.outer(ANY_SITES.shares[hypothesis], found.classes[hypothesis])
         drawn = rng.choice(cells.size, fitted.data.n_sites, p=cells.ravel() / cells.sum())

@@ -38,7 +38,7 @@ class Substitution:
     """The share of sites that are neutral on each branch, whatever their class."""
 
     @classmethod
-    def of(cls, fitted: FittedProcess, used: Bools, *, rates_vary: bool = False) -> "Substitution":
+    def of(cls, fitted: FittedProcess, used: Bools, *, rates_vary: bool = False) -> Substitution:
         splits = Splits([part.segment.topology for part in fitted.parts], fitted.data.names)
         ones = np.ones(len(splits))
         varying = cls(fitted, used, fitted.process, splits, prior.RATES, ones, 0 * ones)
@@ -47,7 +47,7 @@ class Substitution:
             return varying
         return replace(varying, rates=prior.RATES[:1])
 
-    def without(self, selected: Floats) -> "Substitution":
+    def without(self, selected: Floats) -> Substitution:
         """With the process estimated again from each pattern's chance of not being selected.
 
         Selected sites pass for double and triple changes, which then explain them away.
@@ -66,7 +66,7 @@ class Substitution:
     def patterns(self) -> list[slice]:
         """Of each tree."""
         ends = np.cumsum([len(part.kernel.pattern_counts) for part in self.fitted.parts])
-        return list(map(slice, [0, *ends], ends))
+        return list(map(slice, [0, *ends], ends, strict=False))
 
     @cached_property
     def pattern_of_site(self) -> Ints:

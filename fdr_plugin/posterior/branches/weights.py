@@ -18,7 +18,7 @@ class Weights:
     omegas: Floats
 
     @classmethod
-    def of(cls, likelihoods: Floats, counts: Floats) -> "Weights":
+    def of(cls, likelihoods: Floats, counts: Floats) -> Weights:
         """The best for rates x omegas x patterns."""
         start = cls(*(each[None] / each.sum() for each in _pseudo_counts(likelihoods)))
         return refit(start, np.ones((1, 1)), likelihoods[None], counts, rounds=60)[0]

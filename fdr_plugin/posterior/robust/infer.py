@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,10 +14,13 @@ from ..inference import Inference
 from .from_grid import FEWEST_RATES, table_from_grid
 from .posterior import RobustPosterior
 from .prior import PRIOR, Variation
-
-if TYPE_CHECKING:
-    from ...screen.gene import ScreenedGene
-    from ..branches.whole_tree import SiteModel
+lazy from ...screen.gene import ScreenedGene
+lazy from ..branches.infer import on_any_branch, on_foreground
+lazy from ..branches.whole_tree import SiteModel
+lazy from ..own_fit import screened, with_screening
+lazy from .doubts import doubts
+lazy from .from_fit import rate_table
+lazy from .sampling import RobustSampler
 
 _VARIATIONS: dict[Variation, str] = {
     "none": "are equal",
@@ -48,27 +51,19 @@ def infer(reading: Reading, options: PosteriorOptions) -> Inference:
 
 
 def _from_own_fit(reading: Reading, options: PosteriorOptions) -> Inference:
-    from ..own_fit import screened, with_screening  # It loads the codon engine.
-
     gene = screened(reading, options)
     if reading.is_episodic or reading.data.topology.foreground.any():
-        from ..branches.infer import on_any_branch, on_foreground
-
         on_branches = on_any_branch if reading.is_episodic else on_foreground
         return with_screening(on_branches(gene, cache(partial(_for_branches, gene))), gene)
     return with_screening(_of_gene(gene), gene)
 
 
-def _site_posterior(gene: "ScreenedGene") -> RobustPosterior:
-    from .from_fit import rate_table
-
+def _site_posterior(gene: ScreenedGene) -> RobustPosterior:
     prior = PRIOR.with_homoplasy if gene.trees.dense else PRIOR
     return RobustPosterior(rate_table(gene.fitted), gene.callable, prior)
 
 
-def _for_branches(gene: "ScreenedGene") -> "SiteModel":
-    from ..branches.whole_tree import SiteModel
-
+def _for_branches(gene: ScreenedGene) -> SiteModel:
     posterior = _site_posterior(gene)
     selected, hypotheses = np.clip(posterior.has_selection, 1e-12, 1 - 1e-12), posterior.hypotheses
     sites = np.clip(posterior.positive / selected, 0, 1)
@@ -81,10 +76,7 @@ def _for_branches(gene: "ScreenedGene") -> "SiteModel":
     )
 
 
-def _of_gene(gene: "ScreenedGene") -> Inference:
-    from .doubts import doubts
-    from .sampling import RobustSampler
-
+def _of_gene(gene: ScreenedGene) -> Inference:
     posterior = _site_posterior(gene)
     found = _inference(posterior, np.arange(1, gene.fitted.data.n_sites + 1))
     rates = found.columns["synonymous_rate"], found.columns["nonsynonymous_rate"]

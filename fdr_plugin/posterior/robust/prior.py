@@ -41,13 +41,13 @@ class SelectionGrid:
 class RobustPrior:
     version: int = 3
     rates: tuple[RateHypothesis, ...] = (
-        RateHypothesis("none", 0.5),
+        RateHypothesis("none", 0.494),
         *(RateHypothesis("both", 0.06, shape) for shape in (0.5, 1, 2)),
         *(RateHypothesis("both", 0.04, shape) for shape in (4, 10)),
         RateHypothesis("synonymous", 0.156, 2),
         RateHypothesis("synonymous", 0.02, 6),
         RateHypothesis("runs", 0.06),
-        *(RateHypothesis("noncoding", 0.002, shape) for shape in (0.35, 1)),
+        *(RateHypothesis("noncoding", 0.005, shape) for shape in (0.35, 1)),
     )
     base_shape: float = 1.2
     """Of the gamma rates of the bases within a triplet of noncoding DNA."""
@@ -85,7 +85,7 @@ class RobustPrior:
         return lowered / (lowered + (1 - chances))
 
     @cached_property
-    def with_homoplasy(self) -> "RobustPrior":
+    def with_homoplasy(self) -> RobustPrior:
         """For a gene whose trees miss crossovers, so that sites vary in both kinds of change."""
         kept = (each for each in self.rates if each.variation in ("both", "noncoding"))
         return replace(self, rates=tuple(kept))

@@ -26,7 +26,7 @@ class _Candidate:
     scale: float
     omega_weights: Floats
 
-    def sites(self, count: int, rng: "np.random.Generator") -> _Draw:
+    def sites(self, count: int, rng: np.random.Generator) -> _Draw:
         classes = self.classes
         rates = rng.choice(len(classes.weights), count, p=classes.weights / classes.weights.sum())
         if self.variation == "runs":
@@ -53,14 +53,14 @@ class RobustSampler:
             for weights in part.candidates.weights / part.candidates.weights.sum(1, keepdims=True)
         ]
 
-    def draw(self, count: int, rng: "np.random.Generator") -> list[_Draw]:
+    def draw(self, count: int, rng: np.random.Generator) -> list[_Draw]:
         chosen = rng.choice(len(self._support), count, p=self._support)
         return [self._candidates[each].sites(self._fitted.data.n_sites, rng) for each in chosen]
 
-    def replicates(self, draws: Sequence[_Draw], rng: "np.random.Generator") -> list[Replicate]:
+    def replicates(self, draws: Sequence[_Draw], rng: np.random.Generator) -> list[Replicate]:
         return [self._replicate(*draw, rng) for draw in draws]
 
-    def _replicate(self, sites: SiteClasses, truth: Bools, rng: "np.random.Generator") -> Replicate:
+    def _replicate(self, sites: SiteClasses, truth: Bools, rng: np.random.Generator) -> Replicate:
         fitted = self._fitted.with_data(evolved_again(self._fitted, sites, rng))
         # Each codon evolved alone, so no CpG spans two.
         table = rate_table(fit_process(fitted) if self._refit else fitted, neighbours=False)

@@ -26,7 +26,7 @@ class RateTable:
         weights = across.weights(nonsynonymous.ravel()).astype(logs.dtype)
         return weights.reshape(*nonsynonymous.shape, -1) @ rows.reshape(-1, *logs.shape[1:])
 
-    def without(self, sites: Bools) -> "RateTable":
+    def without(self, sites: Bools) -> RateTable:
         """With those sites equally likely at any rate."""
         return replace(self, log_likelihoods=np.where(sites, 0, self.log_likelihoods))
 

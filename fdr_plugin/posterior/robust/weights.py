@@ -1,6 +1,5 @@
 """Integrates out the weights of the omegas up to 1, for many candidates at once."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +39,7 @@ def integrate_weights(
         return Candidates(np.zeros(1, dtype=np.intp), np.ones((1, 1)), whole, np.ones(1))
     grid, pseudo = prior.selection, np.array(prior.pseudo_counts)
     size, rows = len(pseudo), np.arange(len(grid.shares))
-    constant = _log_dirichlet_constant(prior) + (size - 1) / 2 * math.log(2 * math.pi)
+    constant = -_log_prior_mass(pseudo)
     unselected = likelihoods[:size]
     products = (unselected[:, None] * unselected).reshape(size * size, -1).T
     free = np.tile(guess[:size] / guess[:size].sum(), (len(rows), 1))
@@ -74,8 +73,9 @@ def integrate_weights(
     return Candidates(rows, weights, evidence, grid.chances[rows])
 
 
-def _log_dirichlet_constant(prior: RobustPrior) -> float:
-    return math.lgamma(sum(prior.pseudo_counts)) - sum(map(math.lgamma, prior.pseudo_counts))
+def _log_prior_mass(pseudo: Floats) -> float:
+    """By Laplace's method too, so that its error in nearly empty classes cancels."""
+    return float(np.log(pseudo / pseudo.sum()) @ pseudo - np.log(pseudo.prod() / pseudo.sum()) / 2)
 
 
 def free_weights(likelihoods: Reals, prior: RobustPrior) -> tuple[Floats, Floats]:

@@ -32,7 +32,7 @@ class Differences:
     """How many sequences are below each branch."""
 
     @classmethod
-    def of(cls, data: CodonAlignment, topology: Topology) -> "Differences":
+    def of(cls, data: CodonAlignment, topology: Topology) -> Differences:
         changes = place_changes(base_sets(data), topology).view(np.uint8)
         known = _count_below(data.known, topology)
         compared = (known[:-1] > 0) & (known[:-1] < known[-1])

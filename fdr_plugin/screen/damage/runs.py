@@ -25,4 +25,4 @@ def runs_above(scores: Floats, cost: float) -> list[slice]:
     for lead in reversed(leads):
         inside.append(lead > 0 or (inside[-1] and lead > -cost))
     edges = np.flatnonzero(np.diff(inside[::-1], prepend=False)).tolist()
-    return list(map(slice, edges[::2], edges[1::2]))
+    return list(map(slice, edges[::2], edges[1::2], strict=False))
