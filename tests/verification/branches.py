@@ -1,6 +1,6 @@
 """The realised FDR and power of the branch posteriors, for single genes and in studies.
 
-python -m tests.verification.branches WORK_FOLDER [--seeds fresh] [--genes 100]
+python -m tests.verification.branches WORK_FOLDER [--seeds final] [--genes 100]
 
 Each gene's outcome is kept, so a run can be stopped and taken up again.
 """
@@ -172,7 +172,7 @@ def report(found):
                 ]
                 for start in range(0, min(map(len, cells.values())) - BLOCK + 1, BLOCK)
             ]
-            if studies:
+            if any(studies):
                 print_row(f"{model} {name}", [judged(each, as_study=True) for each in studies])
     for (episodes, _), genes in found.items():
         if "oracle" in genes[0]:
@@ -183,7 +183,7 @@ def report(found):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work")
-    parser.add_argument("--seeds", default="fresh", help='The prior was chosen on "tuning".')
+    parser.add_argument("--seeds", default="final", help='The prior was chosen on "tuning".')
     parser.add_argument("--genes", type=int, default=100)
     parser.add_argument("--cells", nargs="*", help="As in lineage/plain.")
     options = parser.parse_args()
