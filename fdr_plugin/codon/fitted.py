@@ -46,8 +46,12 @@ class FittedModel:
 
     @cached_property
     def lnL(self) -> float:
-        by_site, _ = mix(self.site_log_likelihoods(self.mixture.classes), self.mixture.weights)
+        by_site, _ = mix(self._in_own_classes, self.mixture.weights)
         return float(by_site.sum())
+
+    @cached_property
+    def _in_own_classes(self) -> Floats:
+        return self._pruned(self.mixture.classes, None)
 
     @cached_property
     def _plan(self) -> Plan:
@@ -63,6 +67,10 @@ class FittedModel:
         self, classes: SiteClasses, data: CodonAlignment | None = None
     ) -> Floats:
         """Classes x sites, with kappa, frequencies and synonymous lengths held as fitted."""
+        is_own = data is None and classes is self.mixture.classes
+        return self._in_own_classes if is_own else self._pruned(classes, data)
+
+    def _pruned(self, classes: SiteClasses, data: CodonAlignment | None) -> Floats:
         plan = None if data else self._plan
         likelihood = Likelihood(data or self.data, self.topology, self.rates, plan=plan)
         return likelihood.by_class(self.kappa, classes, self.times)[:, likelihood.pattern_of_site]

@@ -8,6 +8,8 @@ import numpy as np
 from ..core.arrays import Bools, Floats, Ints
 
 _SAME_DECIMALS = 10
+# An alias, as a dataclass would evaluate the annotation and so load numpy.random.
+type Draw = Callable[[np.random.Generator], Mixture]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,7 @@ class SitePosteriors:
     """On foreground branches, where the model has any."""
     positive_share: float
     """The expected share of positive sites."""
-    draw: Callable[[np.random.Generator], Mixture]
+    draw: Draw
     """Draws one of the mixtures that the posteriors are averaged over."""
 
 
