@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from inspect import Parameter, signature
 from numbers import Number
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate
 
 from . import registry
 from .errors import InputError
@@ -17,21 +17,19 @@ from .pipeline.stages import completed, options_for, read_fits, select_sites
 from .pipeline.unused_options import refuse, unused_by_input, unused_by_method
 from .results import Results, Selection
 
-_Fields = ParamSpec("_Fields")
-
 
 def _keywords_of[**Fields](
-    make_options: Callable[_Fields, Options],
+    make_options: Callable[Fields, Options],
 ) -> Callable[
     [Callable[[object, Mapping[str, Any]], Results]],
-    Callable[Concatenate[object, _Fields], Results],
+    Callable[Concatenate[object, Fields], Results],
 ]:
     """Give a function the fields of Options as typed keywords, so that they are listed once."""
 
     def decorate(
         function: Callable[[object, Mapping[str, Any]], Results],
-    ) -> Callable[Concatenate[object, _Fields], Results]:
-        def call(inputs: object, /, *args: _Fields.args, **keywords: _Fields.kwargs) -> Results:
+    ) -> Callable[Concatenate[object, Fields], Results]:
+        def call(inputs: object, /, *args: Fields.args, **keywords: Fields.kwargs) -> Results:
             if args:
                 raise TypeError("give several inputs as one list, and options by keyword")
             return function(inputs, keywords)
@@ -77,7 +75,7 @@ def run(inputs: object, asked: Mapping[str, Any], *, to_fit: bool = False) -> Re
         own = [options_for(evidence, asked) if evidence.earlier else options for evidence in found]
         if not to_fit:
             refuse(unused_by_input(options, claimed, found) + unused_by_method(own[0]))
-        selections = tuple(map(_selection, completed(found, own), own, strict=False))
+        selections = tuple(map(_selection, completed(found, own), own, strict=True))
     return Results(selections, own[0], tuple(sources), tuple(files))
 
 

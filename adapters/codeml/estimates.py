@@ -92,7 +92,7 @@ def _frequencies(
     observed = observed_frequencies(data, scheme)
     codons, bases = observed.codons, observed.bases
     if printed := _EQUILIBRIUM.search(fit.text):
-        by_codon = dict(zip(ALL_CODONS, map(float, printed[1].split()), strict=False))
+        by_codon = dict(zip(ALL_CODONS, map(float, printed[1].split()), strict=True))
         codons = np.array([by_codon.get(codon, 0) for codon in data.code.codons])
     if fitted and scheme != "Fcodon":
         bases = _bases(fitted[: 9 if scheme.startswith("F3x4") else 3])

@@ -102,7 +102,7 @@ def _refuse_purifying(table: Table, header: str, posteriors: Floats, leanings: F
         raise table.error(
             f"{header!r} is high at a site under purifying selection, so it is not the posterior "
             "of positive selection. Choose another column with --column.",
-            table.rows[contrary[0]],
+            table.rows[int(contrary[0])],
         )
 
 

@@ -53,7 +53,7 @@ def _record(selection: SiteList) -> Result:
         settings=selection.settings,
         threshold=selection.threshold,
         n_sites=len(evidence.values),
-        n_selected=selection.selected.sum(),
+        n_selected=int(selection.selected.sum()),
         columns_known=evidence.sites is not None,
         notes=selection.notes,
         source_notes=evidence.notes,

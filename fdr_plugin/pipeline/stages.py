@@ -38,7 +38,7 @@ def read_fits(
 
 def completed(found: Sequence[SiteEvidence], options: Sequence[Options]) -> list[SiteEvidence]:
     """With each fit's posterior, and what its alignment says of each site."""
-    done = list(map(with_posterior, found, options, strict=False))
+    done = list(map(with_posterior, found, options, strict=True))
     first = options[0]
     is_fresh_fit = found[0].is_own_fit and not found[0].earlier
     if not is_fresh_fit and first.reference is None and first.alignment is None:

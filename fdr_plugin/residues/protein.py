@@ -40,7 +40,7 @@ class Protein:
         counts = _counted(self.letters[:, sites - 1])
         return {
             "gap_share": shares,
-            "artefact": list(map(_artefact, shares, counts, strict=False)),
+            "artefact": list(map(_artefact, shares, counts, strict=True)),
             "composition": [" ".join(f"{a}:{n}" for a, n in each) or None for each in counts],
         }
 

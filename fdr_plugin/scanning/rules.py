@@ -41,7 +41,7 @@ def shared_prior_rule(
     """The direct rule over all sites, and over genes, from each gene's GeneSummary fields."""
     kinds = kinds or Kinds()
     learned = kinds.in_study(support)
-    posteriors = list(map(PRIOR.site_posteriors, learned, positives, strict=False))
+    posteriors = list(map(PRIOR.site_posteriors, learned, positives, strict=True))
     selected, q_values = direct_rule(np.concatenate(posteriors), alpha)
     gene_posteriors = kinds.has_selection(learned)
     gene_selected, gene_q_values = direct_rule(gene_posteriors, alpha)
@@ -74,7 +74,7 @@ def two_level_rule(
 
 def simes_rule(p_values: Sequence[Floats], n_tests: Sequence[int], alpha: float) -> StudyLists:
     """The two-level rule on site p-values, which also give each gene its test."""
-    own = map(benjamini_hochberg, p_values, n_tests, strict=False)
+    own = map(benjamini_hochberg, p_values, n_tests, strict=True)
     return two_level_rule(_simes_tests(p_values, n_tests), own, alpha)
 
 
@@ -100,7 +100,7 @@ def pooled_rule(
 
 
 def _simes_tests(p_values: Sequence[Floats], n_tests: Sequence[int]) -> Floats:
-    return np.array(list(map(simes, p_values, n_tests, strict=False)))
+    return np.array(list(map(simes, p_values, n_tests, strict=True)))
 
 
 def _ends(by_gene: Sequence[Floats]) -> list[int]:

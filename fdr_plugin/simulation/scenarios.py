@@ -75,7 +75,7 @@ def custom_scenario(
         raise InputError("--omegas must lie between 0 and 999")
     if rate_shape is not None and not 0 < rate_shape < np.inf:
         raise InputError("--rate-shape must be above 0")
-    return Scenario(tuple(map(Regime, shares, omegas, strict=False)), rate_shape)
+    return Scenario(tuple(map(Regime, shares, omegas, strict=True)), rate_shape)
 
 
 def _paper(omega: float) -> Scenario:

@@ -53,7 +53,7 @@ def test_shared_prior_selects_once_over_all_sites():
     positives = [rng.random((kinds.count, n), dtype=np.float32) for n in (3, 1, 5, 2)]
     lists = shared_prior_rule(support, iter(positives), 0.4)
     learned = kinds.in_study(support)
-    pooled = np.concatenate(list(map(PRIOR.site_posteriors, learned, positives, strict=False)))
+    pooled = np.concatenate(list(map(PRIOR.site_posteriors, learned, positives, strict=True)))
     assert [len(q) for q in lists.q_values] == [3, 1, 5, 2]
     assert np.concatenate(lists.q_values) == pytest.approx(direct_q_values(pooled))
     assert lists.gene_q_values == pytest.approx(direct_q_values(kinds.has_selection(learned)))

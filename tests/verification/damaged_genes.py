@@ -1,11 +1,11 @@
 """Whether a listed site of a real gene rests on one sequence's stretch of odd bases.
 
-python -m tests.verification.damaged_genes GENE.fasta ...
+python -m tests.verification.damaged_genes [--model episodic] GENE.fasta ...
 
 Each tree is GENE.nwk. The judge is a count of rare bases, and not the product's model.
 """
 
-import sys
+import argparse
 import tempfile
 from pathlib import Path
 
@@ -29,26 +29,41 @@ def in_odd_stretch(sequences):
     return sliding_window_view(sums, WINDOW_CODONS, axis=1).max(axis=2) >= ODD_BASES
 
 
-def resting_sites(path, mask):
-    """The listed sites, and those in an odd stretch that are lost once it is removed."""
+def calls(result):
+    """The listed sites, also those of listed pairs, and the listed branches."""
+    branches = [branch for branch in result.branches if branch.selected]
+    sites = {each.site for branch in branches for each in branch.sites}
+    return sites | set(result.selected_sites), {branch.branch for branch in branches}
+
+
+def resting_calls(path, **options):
+    """The result, and its sites in an odd stretch and its branches that go with those stretches."""
     alignment, tree = load_alignment(path), path.with_suffix(".nwk")
-    (given,) = fdr_plugin.fit(path, tree=tree, mask=mask)
-    odd = in_odd_stretch(alignment.sequences)
-    doubtful = {site for site in given.selected_sites if odd[:, site - 1].any()}
+    (given,) = fdr_plugin.fit(path, tree=tree, **options)
+    odd, (sites, branches) = in_odd_stretch(alignment.sequences), calls(given)
+    doubtful = {site for site in sites if odd[:, site - 1].any()} | branches
     if doubtful:
         codons = np.array([np.frombuffer(row.encode(), "S3") for row in alignment.sequences])
         rows = zip(alignment.names, np.where(odd, b"---", codons), strict=True)
         with tempfile.TemporaryDirectory() as folder:
             cut = Path(folder, path.name)
             cut.write_text("".join(f">{name}\n{row.tobytes().decode()}\n" for name, row in rows))
-            doubtful -= set(fdr_plugin.fit(cut, tree=tree, mask=mask)[0].selected_sites)
-    return given, sorted(doubtful)
+            doubtful.difference_update(*calls(fdr_plugin.fit(cut, tree=tree, **options)[0]))
+    return given, sorted(doubtful, key=str)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("genes", nargs="+", type=Path)
+    parser.add_argument("--model", default="M2a")
+    parser.add_argument("--mask", default="auto")
+    args = parser.parse_args()
+    print("Gene | Masks | Sites | Branches | Resting on an odd stretch")
+    for path in args.genes:
+        result, resting = resting_calls(path, model=args.model, mask=args.mask)
+        counts = len(result.evidence.masked), *map(len, calls(result))
+        print(path.stem, *counts, resting, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":
-    print("Gene | --mask | Masks | Listed | Resting on an odd stretch")
-    for path in map(Path, sys.argv[1:]):
-        for mask in ("auto", "none"):
-            result, resting = resting_sites(path, mask)
-            counts = len(result.evidence.masked), len(result.selected_sites)
-            print(path.stem, mask, *counts, resting, sep=" | ", flush=True)
+    main()

@@ -162,7 +162,7 @@ def robust_posterior(record):
 def _phyml_topology(gene):
     """GTR with gamma rates and invariable sites, as in the paper."""
     alignment = decode(gene.data)
-    rows = map("{}  {}\n".format, alignment.names, alignment.sequences, strict=False)
+    rows = map("{}  {}\n".format, alignment.names, alignment.sequences, strict=True)
     with tempfile.TemporaryDirectory() as folder:
         header = f"{len(alignment.names)} {3 * gene.data.n_sites}\n"
         Path(folder, "gene").write_text(header + "".join(rows))

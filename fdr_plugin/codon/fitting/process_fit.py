@@ -85,7 +85,7 @@ class _Surface:
             self._fitted.data,
             Process(self._terms, logs[: -2 * classes]),
             Mixture(shares / shares.sum(), SiteClasses.of(omegas)),
-            tuple(map(Part.with_lengths, self._fitted.parts, lengths, strict=False)),
+            tuple(map(Part.with_lengths, self._fitted.parts, lengths, strict=True)),
         )
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:

@@ -137,7 +137,7 @@ class Kernel:
 
     def _batches(self, classes: int) -> list[slice]:
         edges = np.linspace(0, classes, -(-classes // self._batch) + 1).round().astype(int)
-        return list(map(slice, edges[:-1], edges[1:], strict=False))
+        return list(map(slice, edges[:-1], edges[1:], strict=True))
 
     def _forward(self, root: Floats, generators: Floats, times: Floats) -> _Pass:
         pruner: Pruner = self._take(Pruner, len(generators))

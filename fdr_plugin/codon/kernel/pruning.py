@@ -111,7 +111,7 @@ class Pruner:
                 yield node.branch, above, np.broadcast_to(below, above.shape)
                 continue
             under = [link[rows] for link in node.links]
-            left, right = map(self._messages, node.children, under, strict=False)
+            left, right = map(self._messages, node.children, under, strict=True)
             scales = self._scales.take(node.rows[rows], 1)[..., None]
             right *= scales
             if node.branch is not None:

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from ...core.arrays import Floats
 from ...screen.gene import ScreenedGene
 from ..inference import GeneSummary, Inference, OwnKinds
 from ..study import mixed_branches
@@ -24,7 +25,7 @@ _PATTERNS = ("", "on separate lineages", "in one clade", "recurrently at the sam
 def on_foreground(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> Inference:
     model = Substitution.of(gene.fitted, gene.callable, rates_vary=gene.trees.dense)
     kinds = if_coding(model, foreground_kinds(model), site_model)
-    own = OwnKinds(prior.FOREGROUND_KINDS, np.sign(np.arange(len(kinds))) * model.used.any())
+    own = OwnKinds(prior.FOREGROUND_KINDS, _selected_kinds(model, kinds))
     found = _inference(model, kinds, own, "on the foreground alone")
     return replace(found, methods=wording.ON_FOREGROUND, sampler=partial(ForegroundSampler, model))
 
@@ -42,7 +43,7 @@ def on_any_branch(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> In
     chances = support(kinds, prior.EPISODIC_KINDS)
     branches, pairs = locate(model, kinds, chances * model.used.any())
 
-    selected = np.sign(np.arange(len(kinds))) * model.used.any()
+    selected = _selected_kinds(model, kinds)
     if is_limited:
         # Lower bounds, as a site or the gene may be selected on any one of several.
         selected, sites = branches[:, candidates].max(axis=1), pairs[:, candidates].max(axis=1)
@@ -61,6 +62,11 @@ def on_any_branch(gene: ScreenedGene, site_model: Callable[[], SiteModel]) -> In
         methods=(*wording.ON_ANY_BRANCH, wording.FAMILIES.format(across="")),
         branches=mixed_branches(chances, by_kind),
     )
+
+
+def _selected_kinds(model: Substitution, kinds: list[Kind]) -> Floats:
+    """All but the first, unless no site counts."""
+    return np.r_[0.0, np.full(len(kinds) - 1, model.used.any())]
 
 
 def _inference(model: Substitution, kinds: list[Kind], own: OwnKinds, where: str) -> Inference:

@@ -26,7 +26,8 @@ def table_from_grid(alpha: Floats, beta: Floats, likelihoods: Floats) -> RateTab
     rows, columns = _spread_out(alphas), _spread_out(betas)
     if (points < 0).any() or min(points.shape) < FEWEST_RATES or min(len(rows), len(columns)) < 4:
         return None
-    logs = np.log(np.maximum(likelihoods.T[points[np.ix_(rows, columns)]], 1e-300))
+    knots: Ints = points[rows][:, columns]
+    logs = np.log(likelihoods.T[knots].clip(min=1e-300))
     mean = _mean_synonymous_rate(RateTable(alphas[rows], betas[columns], logs))
     return RateTable(alphas[rows] / mean, betas[columns] / mean, logs)
 
