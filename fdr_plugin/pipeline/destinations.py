@@ -13,6 +13,8 @@ from ..options import Options
 from .file_names import declared, role_of
 
 _NEWICK = re.compile(r"[\d\s]*+(?:\[.*?\]\s*)?\(")
+# As many characters as all results of one format share.
+_OPENING = 20
 
 
 def check_output(
@@ -24,8 +26,8 @@ def check_output(
 ) -> None:
     """Refuse an input, any other data, and a file of an input's folder that is no earlier result.
 
-    An earlier result has an ending of its `format` (None for a figure), or the same title as the
-    text that `render` gives. Before a run there is no text, so the folders are left for later.
+    An earlier result opens as the text from `render` does. `format` is None for a figure. Before a
+    run there is no text, so the folders are left for later.
     """
     check_destination(path, inputs)
     if not path.is_file() or not path.stat().st_size:
@@ -36,10 +38,9 @@ def check_output(
     folders = [*files, *(file.parent for file in files if file.name in declared("run_files"))]
     real = path.resolve()
     is_near = is_among(path, also_read) or any(is_among(p.parent, folders) for p in (path, real))
-    endings = registry.writer_named(format).suffixes if format else (path.suffix.lower(),)
-    if not is_near or render is None or real.suffix.lower() in endings:
+    if not is_near or render is None or (format is None and real.suffix == path.suffix):
         return
-    if Source.of(path).text.partition("\n")[0] != render().partition("\n")[0]:
+    if not Source.of(path).text.startswith(render()[:_OPENING]):
         raise InputError(f"{path}: is part of the input; choose another name for the output")
 
 

@@ -1,6 +1,7 @@
 """No output option replaces an input, by whatever name it is reached."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,16 @@ def test_a_result_of_ours_is_kept_when_it_is_the_folders_table(cli):
     run = cli("select", "saved", "--alpha", "0.9", "--output", "saved/sites.tsv")
     assert run.code == 2
     assert "part of the input" in run.err
+
+
+@pytest.mark.parametrize("name", ["notes.tsv", "notes.json", "notes.txt"])
+def test_in_a_run_only_an_earlier_result_is_replaced(cli, name):
+    shutil.copytree(Path(__file__).parents[2] / "examples" / "codeml", "run")
+    command = ("select", "run", "--posterior", "beb", "--output", path := Path("run", name))
+    path.write_text("my own notes")
+    assert (cli(*command).code, path.read_text()) == (2, "my own notes")
+    path.unlink()
+    assert cli(*command).code == cli(*command, "--alpha", "0.2").code == 0
 
 
 def test_a_manifest_under_the_name_of_a_scans_table(cli):
