@@ -64,4 +64,5 @@ def whole_tree_means(model: Substitution) -> tuple[Floats, Floats]:
     """Each site's posterior mean rate and omega, were they the same on all branches."""
     joint = Weights.of(model.whole_tree, model.counts).classes[0, :, :, None] * model.whole_tree
     joint = (joint / joint.sum(axis=(0, 1)))[:, :, model.pattern_of_site]
-    return model.rates @ joint.sum(axis=1), prior.OMEGAS @ joint.sum(axis=0)
+    rates = (model.rates @ joint.sum(axis=1)).round(12)  # Equal rates then print alike.
+    return rates, prior.OMEGAS @ joint.sum(axis=0)
