@@ -31,6 +31,10 @@ _KEPT_BYTES = 1_200_000_000
 # A large fit that keeps one class peaks at under three tables of doubles, or six of singles.
 _PEAK_BYTES_A_CELL = 24
 
+# Once it has freed a block this large, glibc keeps smaller ones in place of mapping them afresh,
+# which takes a tenth off a fit.
+np.empty(32_000_000, np.uint8)
+
 
 @dataclass(frozen=True, eq=False)
 class Slopes:
