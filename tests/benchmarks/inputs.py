@@ -83,7 +83,7 @@ def _tables(folder, size):
     posteriors = pd.DataFrame({"site": sites, "posterior": rng.beta(0.2, 1, size.codons)})
     posteriors.to_csv(folder / "posteriors.csv", index=False)
     posteriors.to_excel(folder / "posteriors.xlsx", index=False)
-    p_values = pd.DataFrame({"site": sites, "MEME p": rng.beta(0.6, 1, size.codons)})
+    p_values = pd.DataFrame({"site": sites, "one-sided p-value": rng.beta(0.6, 1, size.codons)})
     p_values.to_csv(folder / "p-values.csv", index=False)
 
 
