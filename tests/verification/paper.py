@@ -1,4 +1,4 @@
-"""The study of Guindon, Black and Rodrigo (2006) again, with PB + BEB and robust added.
+"""The study of Guindon, Black and Rodrigo (2006) again, with PB + BEB added.
 
 python -m tests.verification.paper WORK_FOLDER [--design paper] [--figures FOLDER]
 
@@ -21,7 +21,6 @@ from tests.verification.data_sets import (
     false_share_and_power,
     for_each,
     mean_and_error,
-    robust_posterior,
 )
 
 ALPHA = 0.05
@@ -44,7 +43,6 @@ def outcomes(work, bootstraps, data_set):
     for label, name in (("BEB", "beb"), ("EB", "neb")):
         lists[f"DP+{label}"] = direct_rule(record[name], ALPHA)[0]
         lists[f"0.95+{label}"] = above_threshold(record[name], 0.95)
-    lists["DP+robust"] = direct_rule(robust_posterior(data_set.table(work)).positive, ALPHA)[0]
     for rule in bootstraps:
         name, prior, replicates = BOOTSTRAPS[rule]
         compute = partial(thresholds, work, data_set, prior, replicates)
