@@ -38,7 +38,8 @@ def _aligned(lines: Sequence[str]) -> Iterator[Row]:
 def find_splitter(text: str, options: Options) -> Splitter | None:
     """The first way of splitting lines under which the text opens with a table."""
     opening = text[:_OPENING_LETTERS].split("\n", 2 * _HEADER_WITHIN)[: 2 * _HEADER_WITHIN]
-    splitters: list[Splitter] = [partial(_delimited, delimiter) for delimiter in _DELIMITERS]
+    used = [each for each in _DELIMITERS if any(each in line for line in opening)]
+    splitters: list[Splitter] = [partial(_delimited, delimiter) for delimiter in used]
     for splitter in (*splitters, _aligned):
         try:
             if header_index(tidy(splitter(opening)), options) is not None:
@@ -99,7 +100,7 @@ def header_index(rows: Sequence[Row], options: Options) -> int | None:
     """The first row that names a column of interest and has numbers right below it."""
     for index, row in enumerate(rows[:_HEADER_WITHIN]):
         names = [cell for cell in row.cells if cell]
-        if not any(_is_of_interest(name, options) for name in names) or len(names) < 2:
+        if len(names) < 2 or not any(_is_of_interest(name, options) for name in names):
             continue
         below = next((row for row in rows[index + 1 :] if not _is_comment(row)), None)
         heads_data = _is_data(below) if below else _names_sites_and_evidence(names)
