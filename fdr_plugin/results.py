@@ -99,9 +99,9 @@ class Results(Sequence[Selection]):
         """Save the alignment of a `fit` as it was analysed, in FASTA."""
         if len({(each.evidence.source, each.evidence.gene) for each in self}) != 1:
             raise InputError(f"--cleaned writes one alignment, and there are {len(self)} fits")
-        alignment = cleaned(self[0].evidence)
-        check_cleaned(path := Path(path), [*self._inputs, *self.files_read], alignment.names)
-        write_atomically(path, to_fasta(alignment))
+        fasta = to_fasta(cleaned(self[0].evidence))
+        check_cleaned(path := Path(path), [*self._inputs, *self.files_read], fasta)
+        write_atomically(path, fasta)
 
     def check_destination(
         self, path: Path, format: str | None = None, render: Callable[[str], str] | None = None

@@ -99,7 +99,7 @@ BOOTSTRAP = [
 OUTPUT = [
     click.Option(
         ["--format"],
-        help="text, tsv, json, hyphy, chimerax, pymol, jalview or jalview-dna.  "
+        help="text, tsv, json, branches, nhx, hyphy, chimerax, pymol, jalview or jalview-dna.  "
         "[default: by the ending of --output, else text]",
         metavar="NAME",
         shell_complete=_complete(registry.writers),

@@ -22,18 +22,19 @@ def in_canonical_order(data: CodonAlignment) -> tuple[CodonAlignment, Ints]:
 def canonical_tree(topology: Topology, order: Ints | None = None) -> Topology:
     """Rooted at the fork that splits the tips most evenly, with the tips in `order`.
 
-    A root that only joins two branches goes, unless one of them alone is foreground: then it stays
-    the root.
+    A root that only joins two branches goes, and the joined branch is foreground if either was. The
+    root stays only where that would leave no background.
     """
     n_tips, n_nodes = topology.n_tips, len(topology.parents) + 1
     number = np.arange(n_tips) if order is None else np.argsort(order)
     neighbours: list[dict[int, int]] = [{} for _ in range(n_nodes)]
     for branch, parent in enumerate(topology.parents.tolist()):
         neighbours[branch][parent] = neighbours[parent][branch] = branch
-    lengths = topology.lengths.copy()
+    lengths, foreground = topology.lengths.copy(), topology.foreground.copy()
     if n_tips > 2 and len(neighbours[-1]) == 2:
         one, other = neighbours[-1]
-        if topology.foreground[one] == topology.foreground[other]:
+        if foreground[one] == foreground[other] or widens_foreground(topology):
+            foreground[one] |= foreground[other]
             del neighbours[one][n_nodes - 1], neighbours[other][n_nodes - 1]
             neighbours[one][other] = neighbours[other][one] = one
             lengths[one] += lengths[other]
@@ -52,7 +53,13 @@ def canonical_tree(topology: Topology, order: Ints | None = None) -> Topology:
     place = {node: index for index, node in enumerate((*nodes, root))}
     branches = [neighbours[node][parent_of[node]] for node in nodes]
     parents = np.array([place[parent_of[node]] for node in nodes])
-    return Topology(parents, lengths[branches], topology.foreground[branches])
+    return Topology(parents, lengths[branches], foreground[branches])
+
+
+def widens_foreground(topology: Topology) -> bool:
+    """Whether the canonical tree joins a foreground branch to the background one at the root."""
+    at_root = topology.foreground[topology.parents == len(topology.parents)]
+    return sorted(at_root) == [False, True] and np.count_nonzero(~topology.foreground) > 1
 
 
 def _hang(

@@ -52,14 +52,14 @@ class Comparison:
     def notes(self) -> tuple[str, ...]:
         own = (f"{name}: {note}" for name, each in self.methods.items() for note in each.notes)
         by_input = Counter(
-            each.evidence.source
+            (each.evidence.source, each.evidence.values.tobytes())
             for each in self.results
             if each.evidence.posterior_type == "robust"
         )
         repeats = (
             f"The robust posterior does not depend on the site model, so the {count} robust lists "
             f"of {source} are one method. To compare models, add --posterior beb."
-            for source, count in by_input.items()
+            for (source, _), count in by_input.items()
             if count > 1
         )
         return (NO_JOINT_FDR, *self.remarks, *repeats, *own)

@@ -139,6 +139,10 @@ class FitReading(Reading):
     def is_episodic(self) -> bool:
         return self.model_name in MODELS and MODELS[self.model_name].episodic
 
+    @property
+    def has_partitions(self) -> bool:
+        return bool(self.record.get("partitions"))
+
     def given(self, options: DataOptions) -> Self:
         return self
 

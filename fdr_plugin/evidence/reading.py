@@ -113,6 +113,11 @@ class Reading:
         """Whether it asks on which branches there is selection."""
         return False
 
+    @property
+    def has_partitions(self) -> bool:
+        """Whether parts of the gene came with trees of their own."""
+        return False
+
     def given(self, options: DataOptions) -> Self:
         """With any data that a later call adds."""
         added = changed(options, DataOptions)

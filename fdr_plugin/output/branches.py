@@ -44,10 +44,13 @@ def annotated_tree(selection: SiteList) -> tuple[Topology, Sequence[str], list[d
     evidence = selection.evidence
     fitted, robust = evidence.reading.model, evidence.details.get("robust", {})
     topology, names = fitted.topology, fitted.data.names
-    if selection.branches:
-        # The screening may have changed the tree that was given.
+    if evidence.posterior_type == "robust" and "segments" in robust:
         longest = max(robust["segments"], key=lambda each: each["last"] - each["first"])
-        topology, _ = match_tree(load_tree(longest["tree"]), names)
+        screened, _ = match_tree(load_tree(longest["tree"]), names)
+        is_changed = set(Splits([screened], names).sides) != set(Splits([topology], names).sides)
+        if is_changed or selection.branches:
+            topology = screened
+    if selection.branches:
         splits = Splits([topology], names)
         features = {each.tips: _features(each) for each in selection.branches}
         sides = [tuple(splits.tips(splits.sides[place])) for place in splits.of_tree[0]]

@@ -126,6 +126,8 @@ def _branches(selection: SiteList) -> list[tuple[str, str]]:
         lines.append(("Branch", text))
     if len(listed) > _MOST_BRANCHES:
         lines[0] = "Branches", f"{lines[0][1]}; --format branches gives them all"
+    if listed and reference_of(selection.evidence):
+        lines[0] = "Branches", f"{lines[0][1]}; changes are numbered by alignment column"
     return lines
 
 

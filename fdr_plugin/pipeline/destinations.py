@@ -44,12 +44,15 @@ def check_output(
         raise InputError(f"{path}: is part of the input; choose another name for the output")
 
 
-def check_cleaned(path: Path, inputs: Sequence[object], names: Sequence[str]) -> None:
-    """Refuse an input, and any file but an earlier cleaned alignment of these sequences."""
+def check_cleaned(path: Path, inputs: Sequence[object], fasta: str) -> None:
+    """Refuse an input, and any file but this alignment, with whatever codons masked."""
     check_destination(path, inputs)
     if not path.is_file() or not path.stat().st_size:
         return
-    if Source.of(path).text.splitlines()[::2] != [f">{name}" for name in names]:
+    held = Source.of(path).text
+    if len(held) != len(fasta) or any(
+        "N" not in letters and letters[0] != letters[1] for letters in zip(held, fasta, strict=True)
+    ):
         raise InputError(f"{path}: holds something else; choose another name for --cleaned")
 
 

@@ -46,7 +46,7 @@ def segments_for(
         topology, own_notes = _matched(tree, alignment, model, options)
         segments.append(Segment(np.arange(start, last), topology))
         notes, start = notes + own_notes, last
-    if len(segments) > 1:
+    if len(segments) > 1 and not model.episodic:
         notes.append(
             f"Each of {len(segments)} partitions has its own tree. codeml's models take one, so "
             "their test and posteriors are on the tree of the longest."

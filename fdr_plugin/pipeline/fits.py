@@ -9,7 +9,7 @@ from ..codon.fitted import FittedModel
 from ..codon.fitting.fitter import Fitter
 from ..codon.fitting.surface import KAPPA
 from ..codon.frequencies import CodonFrequencies, find_scheme, observed_frequencies
-from ..codon.models import Model, find_pair
+from ..codon.models import find_pair
 from ..codon.rates import RateMatrix
 from ..core.threads import one_blas_thread
 from ..core.version import __version__
@@ -17,12 +17,10 @@ from ..errors import InputError
 from ..evidence.fit_record import FitReading, record_of
 from ..evidence.reading import FitInput
 from ..evidence.sites import SiteEvidence
-from ..options import PosteriorOptions
 from ..phylo.codes import find_code
 from ..phylo.encoding import encode
 from ..phylo.foreground import describe_foreground
-from ..posterior.posteriors import ROBUST
-from ..posterior.stage import check_offered
+from ..posterior.stage import check_offered, check_takes_partitions
 from ..residues.reference import reference_row
 from ..screen.damage.letters import partly_read_stops
 from .fit_trees import segments_for
@@ -51,7 +49,7 @@ def _fit(given: FitInput) -> SiteEvidence:
     frequencies = frequencies_for(data, scheme, alignment.source)
     segments, notes, steps = segments_for(alignment, data, model, options)
     if len(segments) > 1:
-        _check_takes_partitions(model, options, given.source)
+        check_takes_partitions(options, given.source)
     topology = max(segments, key=lambda segment: len(segment.columns)).topology
     fitter = Fitter(
         data, topology, frequencies, kappa=options.fix_kappa, fix_lengths=options.fix_lengths
@@ -87,14 +85,6 @@ def _fit(given: FitInput) -> SiteEvidence:
         notes=(*given.notes, *alignment.notes, *notes),
         reading=reading,
     )
-
-
-def _check_takes_partitions(model: Model, options: PosteriorOptions, where: str) -> None:
-    if options.posterior in ("neb", "beb") or not ROBUST.suits(model):
-        raise InputError(
-            f"{where}: NEB and BEB take one tree, and each partition has its own. "
-            "Use --posterior robust, or fit each partition as an alignment of its own."
-        )
 
 
 def _fit_line(fitted: FittedModel) -> str:

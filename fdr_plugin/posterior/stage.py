@@ -27,9 +27,18 @@ def check_offered(model: Model, options: PosteriorOptions) -> None:
         )
 
 
+def check_takes_partitions(options: PosteriorOptions, where: str) -> None:
+    if options.posterior in (NEB.name, BEB.name):
+        raise InputError(
+            f"{where}: NEB and BEB take one tree, and each partition has its own. "
+            "Use --posterior robust, or fit each partition as an alignment of its own."
+        )
+
+
 def with_posterior(evidence: SiteEvidence, options: PosteriorOptions) -> SiteEvidence:
     """With the posterior that was asked for, and the others beside it as columns."""
     _check_same_screening(evidence, options)
+    _check_own_fit(evidence, options)
     if evidence.is_own_fit and evidence.posterior_type is None:
         for posterior in (NEB, BEB):
             if _suits(posterior, evidence):
@@ -88,6 +97,16 @@ def study_summary(evidence: SiteEvidence, options: PosteriorOptions) -> GeneSumm
     if kinds:
         kinds = kinds._replace(branches=tuple(at_sites(b, evidence.sites) for b in kinds.branches))
     return GeneSummary(summary.support, summary.positive[:, rows_of(evidence, inference)], kinds)
+
+
+def _check_own_fit(evidence: SiteEvidence, options: PosteriorOptions) -> None:
+    """A saved fit refuses what a fresh one does."""
+    if not evidence.is_own_fit or options.posterior not in POSTERIORS:
+        return
+    if evidence.model in MODELS:
+        check_offered(MODELS[evidence.model], options)
+    if evidence.reading.has_partitions:
+        check_takes_partitions(options, evidence.label)
 
 
 def _suits(posterior: Posterior, evidence: SiteEvidence) -> bool:

@@ -169,3 +169,25 @@ def test_one_foreground_serves_a_study(genes, clade, tmp_path):
     chosen = dict(zip(scan.genes["gene"], scan.genes["selected"], strict=True))
     assert chosen == {"7": True, "lacking": None, "partial": True}
     assert not (tmp_path / "out" / "branches.tsv").exists()
+
+
+@pytest.mark.parametrize("posterior", ["beb", "neb"])
+def test_a_saved_episodic_fit_has_only_the_robust_posterior(found, posterior, tmp_path):
+    found.write(saved := tmp_path / "fit.json")
+    with pytest.raises(fdr_plugin.InputError, match="--posterior takes robust"):
+        fdr_plugin.select(saved, posterior=posterior)
+
+
+def test_two_branch_models_are_not_called_one_method(clade, tmp_path):
+    alignment, _ = clade.write(tmp_path)
+    fits = [
+        fdr_plugin.fit(alignment, tree=clade.marked_newick, model=model)
+        for model in ("bsA", "episodic")
+    ]
+    assert "one method" not in " ".join(fdr_plugin.compare(fits).notes)
+
+
+def test_changes_are_said_to_be_columns_beside_residue_numbers(found):
+    said = "numbered by alignment column"
+    assert said not in found.render("html")
+    assert said in fdr_plugin.select(found, reference="a", offset=100).render("html")

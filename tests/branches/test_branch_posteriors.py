@@ -152,3 +152,12 @@ def test_the_length_is_integrated_out_between_its_nodes(changes):
     exact = np.logaddexp.reduce(height(fine, rates), axis=1)
     evidence, _ = over_lengths(height(prior.STRETCHES, rates))
     assert np.diff(evidence) == pytest.approx(np.diff(exact), abs=0.05)
+
+
+def test_a_root_on_the_foreground_gives_the_unrooted_trees_list(fit, simulate):
+    gene, rest = simulate("lineage"), "f,(g,(((a,b),(c,d)),(h,i)))"
+    (rooted,) = fit(gene, "bsA", tree=f"(e #1,({rest}));")
+    (unrooted,) = fit(gene, "bsA", tree=f"(e #1,{rest});")
+    assert unrooted.evidence.values.max() > 0.5
+    assert rooted.evidence.values == pytest.approx(unrooted.evidence.values, abs=1e-6)
+    assert ["The root lies" in " ".join(each.notes) for each in (rooted, unrooted)] == [True, False]

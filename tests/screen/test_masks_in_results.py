@@ -90,7 +90,8 @@ def test_the_cleaned_alignment_replaces_nothing_else(case, tmp_path, cli):
     alignment, tree = case.write(tmp_path)
     (other := tmp_path / "other.fasta").write_text(">x\nATG\n>y\nATG\n")
     (link := tmp_path / "link.fasta").symlink_to(alignment)
-    for path in (alignment, tree, link, other):
+    (paralogue := tmp_path / "same-names.fasta").write_text(alignment.read_text().replace("G", "C"))
+    for path in (alignment, tree, link, other, paralogue):
         before = path.read_text()
         assert cli("fit", alignment, "--tree", tree, "--cleaned", path).code == 2
         assert path.read_text() == before

@@ -37,6 +37,10 @@ def test_a_wrong_tree_makes_no_sites(null_gene, kind, tmp_path):
     assert np.max(result.evidence.posteriors["beb"]) > 0.95
     assert "rejected the given topology" in notes
     assert ("by position" in notes) == (kind == "numbered")
+    forks = [node for node in result.fitted_tree().traverse() if not node.is_leaf()]
+    sides = {frozenset(node.get_leaf_names()) for node in forks}
+    pairs = [frozenset(tips) for tips in null_gene.tree.below if len(tips) == 2]
+    assert np.mean([pair in sides for pair in pairs]) > 0.5
 
 
 def test_keep_tree_holds_even_a_star(null_gene, cli, tmp_path):
@@ -67,3 +71,10 @@ def test_a_withheld_gene_has_no_list_and_says_why(monkeypatch):
     (result,) = fdr_plugin.fit(NEXUS)
     assert not result.selected.any()
     assert "No site is listed: crossovers are too dense" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("posterior", ["beb", "neb"])
+def test_a_saved_fit_with_partitions_takes_no_posterior_of_one_tree(posterior, tmp_path):
+    fdr_plugin.fit(NEXUS).write(saved := tmp_path / "fit.json")
+    with pytest.raises(fdr_plugin.InputError, match="take one tree"):
+        fdr_plugin.select(saved, posterior=posterior)

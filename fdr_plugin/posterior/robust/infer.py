@@ -14,6 +14,7 @@ from ..inference import Inference
 from .from_grid import FEWEST_RATES, table_from_grid
 from .posterior import RobustPosterior
 from .prior import PRIOR, Variation
+lazy from ...codon.canonical import widens_foreground
 lazy from ...screen.gene import ScreenedGene
 lazy from ..branches.infer import on_any_branch, on_foreground
 lazy from ..branches.whole_tree import SiteModel
@@ -29,6 +30,10 @@ _VARIATIONS: dict[Variation, str] = {
     "runs": "are slow for synonymous changes in runs of codons",
     "noncoding": "vary as in noncoding DNA",
 }
+_ROOT_NOTE = (
+    "The root lies on a foreground branch. The data cannot tell on which side of it a change fell, "
+    "so the robust posterior takes both as foreground. An outgroup would part them."
+)
 _METHOD = (
     "Each site's posterior probability of positive selection was computed by fdr-plugin's robust "
     f"method (prior version {PRIOR.version}). A site counted as positive if its nonsynonymous rate "
@@ -54,7 +59,10 @@ def _from_own_fit(reading: Reading, options: PosteriorOptions) -> Inference:
     gene = screened(reading, options)
     if reading.is_episodic or reading.data.topology.foreground.any():
         on_branches = on_any_branch if reading.is_episodic else on_foreground
-        return with_screening(on_branches(gene, cache(partial(_for_branches, gene))), gene)
+        found = on_branches(gene, cache(partial(_for_branches, gene)))
+        if widens_foreground(reading.data.topology):
+            found = replace(found, notes=(*found.notes, _ROOT_NOTE))
+        return with_screening(found, gene)
     return with_screening(_of_gene(gene), gene)
 
 
