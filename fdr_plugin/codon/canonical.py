@@ -59,7 +59,7 @@ def canonical_tree(topology: Topology, order: Ints | None = None) -> Topology:
 def widens_foreground(topology: Topology) -> bool:
     """Whether the canonical tree joins a foreground branch to the background one at the root."""
     at_root = topology.foreground[topology.parents == len(topology.parents)]
-    return sorted(at_root) == [False, True] and np.count_nonzero(~topology.foreground) > 1
+    return sorted(at_root) == [False, True] and int((~topology.foreground).sum()) > 1
 
 
 def _hang(
