@@ -28,7 +28,7 @@ class StatedKinds:
 
     def in_study(self, support: Floats) -> Floats:
         pseudo_genes = _PRIOR_GENES * self.chances
-        pseudo_genes[0] += _UNSELECTED_GENES
+        pseudo_genes[0] += _UNSELECTED_GENES + _UNSELECTED_A_GENE * len(support)
         return learned_support(support, self.chances, pseudo_genes)
 
     def has_selection(self, support: Floats) -> Floats:
@@ -37,6 +37,8 @@ class StatedKinds:
 
 # A study starts as if it had seen so many genes from the prior, and so many without selection.
 _PRIOR_GENES, _UNSELECTED_GENES = 2, 5
+# A few sites on a short branch look like none, so plainly selected genes would vouch for the rest.
+_UNSELECTED_A_GENE = 0.5
 
 
 def learned_support(support: Floats, chances: Floats, pseudo_genes: Floats) -> Floats:

@@ -11,6 +11,7 @@ from fdr_plugin.posterior.branches.cuts import by_branch
 from fdr_plugin.posterior.branches.hypotheses import over_lengths
 from fdr_plugin.posterior.branches.substitution import Substitution
 from fdr_plugin.posterior.own_fit import screened
+from fdr_plugin.posterior.study import StatedKinds
 from tests.verification.branches import frameshifted
 from tests.verification.dna import generator
 
@@ -161,3 +162,10 @@ def test_a_root_on_the_foreground_gives_the_unrooted_trees_list(fit, simulate):
     assert unrooted.evidence.values.max() > 0.5
     assert rooted.evidence.values == pytest.approx(unrooted.evidence.values, abs=1e-6)
     assert ["The root lies" in " ".join(each.notes) for each in (rooted, unrooted)] == [True, False]
+
+
+def test_plainly_selected_genes_do_not_vouch_for_the_rest():
+    sure, doubtful = [1e-4, 0.9999], [0.75, 0.25]
+    support = np.array([sure] * 160 + [doubtful] * 40)
+    kinds = StatedKinds(np.array([0.5, 0.5]), np.array([0.0, 1]))
+    assert kinds.has_selection(kinds.in_study(support))[-1] < 1 / 3

@@ -183,7 +183,11 @@ def report(found):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work")
-    parser.add_argument("--seeds", default="final", help='The prior was chosen on "tuning".')
+    parser.add_argument(
+        "--seeds",
+        default="final",
+        help='The prior was chosen on "tuning", and a study\'s on "final".',
+    )
     parser.add_argument("--genes", type=int, default=100)
     parser.add_argument("--cells", nargs="*", help="As in lineage/plain.")
     options = parser.parse_args()
