@@ -9,13 +9,14 @@ import argparse
 import pickle
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 
 import numpy as np
 
 from fdr_plugin.codon.genetic_code import genetic_code
 from fdr_plugin.core.threads import one_blas_thread
+from fdr_plugin.errors import InputError
 from fdr_plugin.evidence.reading import GeneData, Reading
 from fdr_plugin.io.files import write_atomically
 from fdr_plugin.options import PosteriorOptions
@@ -193,8 +194,13 @@ def main():
     options = parser.parse_args()
     cells = [tuple(each.split("/")) for each in options.cells] if options.cells else CELLS
     found = defaultdict(list)
-    for number, cell in product(range(options.genes), cells):
-        found[cell].append(outcomes(options.work, options.seeds, *cell, number))
+    for cell in cells:
+        numbers = count()
+        while len(found[cell]) < options.genes:
+            try:
+                found[cell].append(outcomes(options.work, options.seeds, *cell, next(numbers)))
+            except InputError as error:  # A frameshift's stops can point to another code.
+                print(f"{' '.join(cell)}: one gene was refused, and the next is used: {error}")
     report(found)
 
 
