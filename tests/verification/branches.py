@@ -7,9 +7,8 @@ Each gene's outcome is kept, so a run can be stopped and taken up again.
 
 import argparse
 import pickle
-from collections import defaultdict
 from dataclasses import dataclass, replace
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -117,6 +116,19 @@ def outcomes(work, seeds, episodes, design, number):
     return pickle.loads(path.read_bytes())
 
 
+def of_cell(work, seeds, cell, genes):
+    """A frameshift's stops can point to another code. The next gene then stands in."""
+    found = []
+    for number in range(2 * genes):
+        try:
+            found.append(outcomes(work, seeds, *cell, number))
+        except InputError as error:
+            print(f"{' '.join(cell)}: one gene was refused, and the next is used: {error}")
+        if len(found) == genes:
+            return found
+    raise SystemExit(f"{' '.join(cell)}: most genes were refused")
+
+
 def judged(genes, *, as_study):
     """The false share and the power of each family, over one gene or a study."""
     summaries = [gene.summary for gene in genes]
@@ -193,15 +205,7 @@ def main():
     parser.add_argument("--cells", nargs="*", help="As in lineage/plain.")
     options = parser.parse_args()
     cells = [tuple(each.split("/")) for each in options.cells] if options.cells else CELLS
-    found = defaultdict(list)
-    for cell in cells:
-        numbers = count()
-        while len(found[cell]) < options.genes:
-            try:
-                found[cell].append(outcomes(options.work, options.seeds, *cell, next(numbers)))
-            except InputError as error:  # A frameshift's stops can point to another code.
-                print(f"{' '.join(cell)}: one gene was refused, and the next is used: {error}")
-    report(found)
+    report({cell: of_cell(options.work, options.seeds, cell, options.genes) for cell in cells})
 
 
 if __name__ == "__main__":
